@@ -1,0 +1,62 @@
+"""Recognise spoken words from a few examples, in any language, without transcribing them.
+
+Every command is a function here. They load on first use, which keeps the import instant.
+"""
+
+import importlib
+import os
+from typing import TYPE_CHECKING, Any
+
+# The dependencies read these as they are imported.
+os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
+os.environ.setdefault("MLFLOW_MODEL_CATALOG_URI", "")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+if TYPE_CHECKING:
+    from wordprint.base.errors import WordprintError
+    from wordprint.web.server import serve
+    from wordprint.workflows.evaluating import evaluate
+    from wordprint.workflows.matching import compare, compare_pairs, practice, search
+    from wordprint.workflows.predicting import export, load, predict
+    from wordprint.workflows.promoting import models, promote, rollback, sync, ui
+    from wordprint.workflows.registering import register
+    from wordprint.workflows.training import train
+
+_HOMES = {
+    "base.errors": ["WordprintError"],
+    "web.server": ["serve"],
+    "workflows.evaluating": ["evaluate"],
+    "workflows.matching": ["compare", "compare_pairs", "practice", "search"],
+    "workflows.predicting": ["export", "load", "predict"],
+    "workflows.promoting": ["models", "promote", "rollback", "sync", "ui"],
+    "workflows.registering": ["register"],
+    "workflows.training": ["train"],
+}
+__all__ = [
+    "WordprintError",
+    "compare",
+    "compare_pairs",
+    "evaluate",
+    "export",
+    "load",
+    "models",
+    "practice",
+    "predict",
+    "promote",
+    "register",
+    "rollback",
+    "search",
+    "serve",
+    "sync",
+    "train",
+    "ui",
+]
+__version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

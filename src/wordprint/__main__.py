@@ -1,0 +1,3 @@
+from wordprint.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Decode, resample, find the spoken part, augment. Knows nothing of words or models."""

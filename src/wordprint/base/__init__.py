@@ -1,0 +1,1 @@
+"""What every layer stands on: errors, files, tables, parallel work and search spaces."""

@@ -1,0 +1,96 @@
+"""Where things are kept, writing them whole or not at all, and naming them by their content."""
+
+import dataclasses
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+PACKAGE = Path(__file__).parent.parent
+
+
+def project_root() -> Path:
+    """`DVC_ROOT`, else the nearest folder upward with a store or a `dvc.yaml`, else this one."""
+    if root := os.environ.get("DVC_ROOT"):
+        return Path(root).resolve()
+    here = Path.cwd()
+    marked = (
+        f for f in (here, *here.parents) for m in ("mlflow.db", "dvc.yaml") if (f / m).exists()
+    )
+    return next(marked, here)
+
+
+def project_cache(kind: str) -> Path:
+    """A folder for this project's work that can be redone, such as features and journals."""
+    folder = project_root() / ".wordprint" / kind
+    if not folder.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder.parent / ".gitignore").write_text("*\n")
+    return folder
+
+
+def user_cache(kind: str) -> Path:
+    """A folder for what projects share, such as encoders and search indexes."""
+    folder = Path(os.environ.get("WORDPRINT_CACHE") or platformdirs.user_cache_dir("wordprint"))
+    (folder / kind).mkdir(parents=True, exist_ok=True)
+    return folder / kind
+
+
+@contextmanager
+def whole(path: Path) -> Iterator[Path]:
+    """A path to write a file or folder at, which becomes `path` only if the block succeeds.
+
+    A file replaces an older one. A folder that another process finished first is kept.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=".partial-", dir=path.parent))
+    try:
+        yield scratch / path.name
+        try:
+            os.replace(scratch / path.name, path)
+        except OSError:
+            if not (path.is_dir() and (scratch / path.name).is_dir()):
+                raise
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def write_json(path: Path, value: Any) -> None:
+    with whole(path) as partial:
+        partial.write_text(json.dumps(value, indent=2, default=plain) + "\n", encoding="utf-8")
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def plain(value: Any) -> Any:
+    """The JSON form of a dataclass, a path or a NumPy value."""
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return os.fspath(value) if isinstance(value, Path) else value.tolist()
+
+
+def fingerprint(*parts: Any) -> str:
+    text = json.dumps(parts, sort_keys=True, default=plain)
+    return hashlib.sha256(text.encode()).hexdigest()[:20]
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@cache
+def code_fingerprint(*layers: str) -> str:
+    """Changes with the source of the named layers, so that no cache outlives its code."""
+    sources = (path for layer in ("base", *layers) for path in (PACKAGE / layer).rglob("*.py"))
+    return fingerprint([file_hash(path) for path in sorted(sources)])

@@ -1,0 +1,1 @@
+"""The `wordprint` command: read arguments, call a workflow, print."""

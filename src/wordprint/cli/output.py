@@ -1,0 +1,51 @@
+"""Results on standard output: a table for a person, JSON lines, or CSV."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from wordprint.base.files import plain
+from wordprint.base.tables import write_table
+
+Row = Mapping[str, Any]
+
+
+def emit(rows: Iterable[Row], form: str | None, columns: Sequence[str]) -> None:
+    """JSON has every field of a row. CSV has the `columns`, and a table those that are not empty."""
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    if form == "json":
+        for row in rows:
+            print(json.dumps(row, default=plain))
+    elif form == "csv":
+        write_table(
+            sys.stdout, columns, ([_flat(row[column]) for column in columns] for row in rows)
+        )
+    elif cells := [[_shown(row[column]) for column in columns] for row in rows]:
+        from tabulate import tabulate
+
+        used = [index for index in range(len(columns)) if any(line[index] for line in cells)]
+        lines = [[line[index] for index in used] for line in cells]
+        print(tabulate(lines, [columns[index] for index in used], disable_numparse=True))
+
+
+def _flat(value: Any) -> Any:
+    if isinstance(value, list | dict):
+        return json.dumps(value, default=plain, ensure_ascii=False)
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    text = (
+        ", ".join(map(str, value))
+        if isinstance(value, list)
+        else ""
+        if value is None
+        else str(value)
+    )
+    return re.sub(r"[\x00-\x1f\x7f]", " ", text)  # a file's name must not steer the terminal

@@ -1,0 +1,1 @@
+"""Sources, layouts, the manifest, splits by speaker. Knows nothing of features."""

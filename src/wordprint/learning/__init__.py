@@ -1,0 +1,1 @@
+"""Classifiers, the one Optuna driver, evaluation, the recogniser. Knows no DVC or MLflow."""

@@ -1,0 +1,65 @@
+"""The nearest word by cosine, once the ways that one word varies have been whitened away."""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+import numpy as np
+from annotated_types import Gt, Le
+
+from wordprint.base.arrays import Floats, Ints
+from wordprint.base.space import Space
+from wordprint.learning.classifiers.classifier import Classifier, Spread, deviations
+
+_RIVALS = 3
+_RIVAL_WEIGHT = 0.5
+
+
+@dataclass(kw_only=True)
+class Prototypes(Classifier):
+    """Its scores mean the same from clip to clip, so a low one shows a word never taught.
+
+    Background words help three times over: they lend their covariance, which few clips cannot
+    estimate; they pull the origin to the middle of speech at large; and a clip's likeness to
+    the closest of them counts against every taught word.
+    """
+
+    shrinkage: Annotated[float, Gt(0), Le(1)] = 0.3
+
+    name: ClassVar[str] = "prototypes"
+    space: ClassVar[Space] = {"shrinkage": [0.6, 0.3]}
+
+    def _fit(self, matrix: Floats, labels: Ints, background: Spread | None) -> None:
+        own = Spread.measure(matrix, labels)
+        sources = [own, background] if background else [own]
+        self.origin_ = np.mean([source.centres.mean(axis=0) for source in sources], axis=0)
+        within = np.mean([source.within for source in sources], axis=0)
+        centres = np.concatenate([source.centres for source in sources])
+        scale = np.hypot(deviations(centres), np.sqrt(within.diagonal()))
+        self.whitening_ = whitening(within, scale, self.shrinkage)
+        self.prototypes_ = self._embed(centres)
+
+    def _scores(self, matrix: Floats) -> Floats:
+        cosines = self._embed(matrix) @ self.prototypes_.T
+        taught, rivals = np.hsplit(cosines, [len(self.classes_)])
+        if not rivals.size:
+            return taught
+        return taught - _RIVAL_WEIGHT * np.sort(rivals)[:, -_RIVALS:].mean(axis=1, keepdims=True)
+
+    def _embed(self, matrix: Floats) -> Floats:
+        return directions((matrix - self.origin_) @ self.whitening_)
+
+
+def whitening(covariance: Floats, scale: Floats, shrinkage: float) -> Floats:
+    """The matrix that makes a covariance the identity, after shrinking it towards `scale` squared."""
+    from scipy.linalg import lapack
+
+    shrunk = (1 - shrinkage) * covariance / np.outer(scale, scale)
+    level = max(float(np.mean(covariance.diagonal() / np.square(scale))), 1e-4)
+    shrunk[np.diag_indices_from(shrunk)] += shrinkage * level
+    upper, _ = lapack.spotrf(shrunk, overwrite_a=True)
+    return np.ascontiguousarray(lapack.strtri(upper, overwrite_c=True)[0] / scale[:, None])
+
+
+def directions(vectors: Floats) -> Floats:
+    """The last axis at length 1."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)

@@ -1,0 +1,106 @@
+"""What a recogniser learns from: the clips, and their features under one setup."""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from wordprint.base.arrays import Floats, Ints, Matrix
+from wordprint.base.files import fingerprint
+from wordprint.base.space import Value
+from wordprint.corpus.store import Corpus
+from wordprint.features import Family
+from wordprint.learning.classifiers import Classifier
+from wordprint.learning.classifiers.classifier import Spread
+from wordprint.learning.extraction import extract, join
+from wordprint.learning.setup import Setup
+
+MAX_WHITENED = 4608  # features; a wider covariance costs too much to estimate or store
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Rows of features. The first belong to the corpus's own clips, and only those are scored."""
+
+    matrix: Matrix
+    labels: Ints
+    sources: Ints  # the clip that a row is or was made from; -1 for typed words
+    words: int
+    background: Spread | None
+
+    def fit(self, setup: Setup, clips: Ints) -> tuple[Family, Classifier]:
+        """New estimators, fitted on some clips, their copies and the typed words."""
+        wanted = np.isin(self.sources, clips) | (self.sources < 0)
+        matrix, labels = self.matrix[np.flatnonzero(wanted)], self.labels[wanted]
+        family = dataclasses.replace(setup.family).learn(matrix)
+        classifier = dataclasses.replace(setup.classifier)
+        return family, classifier.fit(family.project(matrix), labels, self.background)
+
+    def __sizeof__(self) -> int:
+        """Lets joblib see that this is worth sending to a cluster once, and not with each task."""
+        return int(self.matrix.data.nbytes)
+
+
+@dataclass
+class Material:
+    corpus: Corpus
+    copies: Corpus | None = None  # augmented; each stays with its source
+    typed: Corpus | None = None  # synthetic clips of the same words; always trained on
+    background: Corpus | None = None  # other words
+
+    _recent: dict[str, Examples] = field(default_factory=dict, repr=False, init=False)
+
+    @property
+    def parts(self) -> dict[str, Corpus]:
+        named = {name: getattr(self, name) for name in ("corpus", "copies", "typed", "background")}
+        return {name: part for name, part in named.items() if part}
+
+    @cached_property
+    def words(self) -> list[str]:
+        return sorted(
+            {word for part in (self.corpus, self.typed) if part for word in part.words.tolist()}
+        )
+
+    @cached_property
+    def labels(self) -> Ints:
+        return np.searchsorted(self.words, self.corpus.words)
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint({name: part.fingerprint for name, part in self.parts.items()})
+
+    def setup(self, settings: Mapping[str, Value]) -> Setup:
+        """A model hears only the band that its recordings had, unless the settings say otherwise."""
+        return Setup.parse({"band_hz": max(self.corpus.band_hz, 2000), **settings})
+
+    def examples(self, setup: Setup) -> Examples:
+        key = fingerprint(setup.family.name, setup.family.get_params(), setup.augmented)
+        if key not in self._recent:
+            self._recent = {key: self._examples(setup)}
+        return self._recent[key]
+
+    def _examples(self, setup: Setup) -> Examples:
+        parts = [
+            p for p in (self.corpus, self.copies if setup.augmented else None, self.typed) if p
+        ]
+        matrix = join([extract(setup.family, part) for part in parts])
+        labels = np.searchsorted(self.words, np.concatenate([part.words for part in parts]))
+        sources = np.concatenate(
+            [np.arange(len(self.corpus)), *(part.sources for part in parts[1:])]
+        )
+        background = None
+        if self.background and can_whiten(matrix):
+            others = np.unique(self.background.words, return_inverse=True)[1]
+            background = Spread.measure(extract(setup.family, self.background), others)
+        return Examples(matrix, labels, sources, len(self.words), background)
+
+
+def can_whiten(matrix: Matrix) -> bool:
+    return isinstance(matrix, np.ndarray) and matrix.shape[1] <= MAX_WHITENED
+
+
+def score_rows(fitted: tuple[Family, Classifier], matrix: Matrix, words: int) -> Floats:
+    family, classifier = fitted
+    return classifier.scores(family.project(matrix), words)

@@ -1,0 +1,121 @@
+"""A fitted recogniser: from audio to a word, a confidence, or the reason that there is none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from wordprint.audio.clip import Clip
+from wordprint.audio.decode import Source, name_of
+from wordprint.base.arrays import Bools, Floats, Ints, Matrix
+from wordprint.base.errors import AudioError, TooLongError
+from wordprint.base.parallel import batches, spread
+from wordprint.learning.calibration import Rejection, probabilities
+from wordprint.learning.classifiers import Classifier
+from wordprint.learning.metrics import Estimate
+from wordprint.learning.setup import Setup
+
+Status = Literal["ok", "unknown", "no_speech", "too_long", "error"]
+
+_BATCH = 32
+_TOO_LONG = "far more sound than one word or phrase; `wordprint search` finds words in recordings"
+
+
+@dataclass(frozen=True)
+class Prediction:
+    path: str
+    status: Status
+    word: str | None = None  # only where the status is "ok"
+    closest: str | None = None  # also where the word was rejected
+    confidence: float = 0.0  # that the clip holds `closest`
+    error: str | None = None
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Accuracy on held-out folds. Two models with the same `folds` can be compared by it."""
+
+    folds: str  # a fingerprint of the clips and how they were divided
+    protocol: str
+    accuracy: Estimate
+
+
+@dataclass(frozen=True)
+class Card:
+    """What a model was trained on, and how it did."""
+
+    clips: list[str]  # the hashes of its training files
+    sounds: list[str]  # and of their samples
+    speakers: list[str]
+    synthetic: Literal["none", "some", "all"]  # of the taught words' clips
+    background: bool  # whether synthetic other words shaped it
+    evidence: Evidence | None = None
+    metrics: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    closest: Ints
+    confidence: Floats
+    accepted: Bools
+
+
+@dataclass(frozen=True)
+class Recogniser:
+    words: list[str]
+    setup: Setup  # with its family and classifier fitted
+    verifier: Classifier | None  # judges familiarity, where the classifier itself does not
+    sharpness: float
+    rejection: Rejection | None  # None in the studies' models, which always name a word
+    card: Card
+
+    def predict(self, sources: Sequence[Source]) -> Iterator[Prediction]:
+        """One answer for each source, in order; a bad one costs only its own."""
+        for batch in spread(self._predict, batches(sources, _BATCH), here=True):
+            yield from batch
+
+    def judge(self, matrix: Matrix) -> Verdicts:
+        """From rows of the family's features."""
+        matrix = self.setup.family.project(matrix)
+        scores = self.setup.classifier.scores(matrix, len(self.words))
+        rows, closest = np.arange(len(scores)), scores.argmax(axis=1)
+        confidence = probabilities(scores, self.sharpness)[rows, closest]
+        if not self.rejection:
+            return Verdicts(closest, confidence, np.ones(len(rows), bool))
+        if self.verifier:
+            scores = self.verifier.scores(matrix, len(self.words))
+        familiarity = scores[rows, closest]
+        confidence = confidence * self.rejection.chance_taught(familiarity)
+        return Verdicts(closest, confidence, familiarity > self.rejection.threshold)
+
+    def _predict(self, sources: Sequence[Source]) -> list[Prediction]:
+        heard = [_hear(source) for source in sources]
+        clips = {row: clip for row, clip in enumerate(heard) if isinstance(clip, Clip)}
+        answers = {
+            row: answer for row, answer in enumerate(heard) if isinstance(answer, Prediction)
+        }
+        if clips:
+            verdicts = self.judge(self.setup.family.extract(clips.values()))
+            for place, row in enumerate(clips):
+                word, accepted = self.words[verdicts.closest[place]], verdicts.accepted[place]
+                confidence = round(float(verdicts.confidence[place]), 4)
+                status: Status = "ok" if accepted else "unknown"
+                name = name_of(sources[row])
+                answers[row] = Prediction(
+                    name, status, word if accepted else None, word, confidence
+                )
+        return [answers[row] for row in range(len(sources))]
+
+
+def _hear(source: Source) -> Clip | Prediction:
+    try:
+        clip = Clip.read(source)
+    except TooLongError:
+        return Prediction(name_of(source), "too_long", note=_TOO_LONG)
+    except AudioError as error:
+        return Prediction(name_of(source), "error", error=str(error))
+    if (status := clip.status) == "ok":
+        return clip
+    return Prediction(name_of(source), status, note=_TOO_LONG if status == "too_long" else None)

@@ -1,0 +1,1 @@
+"""Compare, search and practise: no transcript, no trained model. Knows no DVC or MLflow."""

@@ -1,0 +1,86 @@
+"""Sound as a row of directions, one every 20 ms, that say what is spoken and not who speaks."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+
+from wordprint.audio.clip import MAX_WORD_SECONDS, Clip
+from wordprint.audio.decode import Source, name_of
+from wordprint.base.arrays import Floats
+from wordprint.base.errors import AudioError
+from wordprint.base.files import read_json
+from wordprint.features.whisper import log_mel, pretrained
+from wordprint.learning.classifiers.prototypes import directions
+
+REFERENCE = Path(__file__).parent / "reference"  # made by `make reference`
+MARGIN = 0.04  # seconds around a word that belong to its frames
+
+_LAYERS = [3, 5]  # the fourth knows sounds, and the sixth words
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    same: float  # `compare` says yes above this
+    sharpness: float  # how fast the odds of "same word" rise with the score
+    hit: float  # `search` reports what scores above this
+
+
+@dataclass(frozen=True)
+class Projection:
+    """From the encoder's frames to the few directions in which words differ more than voices."""
+
+    origin: Floats
+    axes: Floats
+
+    def __call__(self, frames: Floats) -> Floats:
+        return (frames - self.origin) @ self.axes
+
+
+@cache
+def projection() -> Projection:
+    arrays = safetensors.numpy.load_file(REFERENCE / "projection.safetensors")
+    return Projection(**{name: array.astype(np.float32) for name, array in arrays.items()})
+
+
+@cache
+def thresholds() -> Thresholds:
+    return Thresholds(**read_json(REFERENCE / "thresholds.json"))
+
+
+def read_word(source: Source) -> Clip:
+    """A clip that holds one word or phrase, or an error that says why it does not."""
+    clip = Clip.read(source)
+    if clip.status == "no_speech":
+        raise AudioError(f"{name_of(source)}: no speech in it")
+    if clip.status == "too_long":
+        raise AudioError(
+            f"{name_of(source)}: over {MAX_WORD_SECONDS} s of sound, which is more than one word or "
+            "phrase; `wordprint search` finds a short example in a long recording"
+        )
+    return clip
+
+
+def encoder_frames(clip: Clip) -> Floats:
+    """A word's frames before the projection."""
+    return np.hstack(list(pretrained("base", 6).encode_word(clip, margin=MARGIN)[_LAYERS]))
+
+
+def word_frames(clip: Clip) -> Floats:
+    return projection()(encoder_frames(clip))
+
+
+def window_frames(samples: Floats) -> Floats:
+    """Unit frames of a few seconds of running speech."""
+    layers = pretrained("base", 6).encode(log_mel(samples - samples.mean()))[_LAYERS]
+    return directions(projection()(np.hstack(list(layers))))
+
+
+def sketch(frames: Floats, steps: int) -> Floats:
+    """A word at `steps` even moments, each a smooth average of the frames near it."""
+    times = (np.arange(len(frames)) + 0.5) / len(frames)
+    distance = (times - (np.arange(steps)[:, None] + 0.5) / steps) * min(steps, len(frames))
+    weights = np.exp(-np.square(distance))
+    return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32) @ frames

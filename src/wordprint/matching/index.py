@@ -1,0 +1,89 @@
+"""The frames of a long recording: made as a stream, and kept by content and settings."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from wordprint.audio.decode import RATE, Source, stream
+from wordprint.base.arrays import Floats, Ints
+from wordprint.base.files import code_fingerprint, file_hash, fingerprint, user_cache, whole
+from wordprint.base.parallel import progress, spread
+from wordprint.features.whisper import FRAME
+from wordprint.matching.frames import REFERENCE, projection, window_frames
+
+SCALE = 250  # an index holds unit frames times this, in 8 bits
+
+_HOP = 100  # frames that each window contributes
+_CONTEXT = 25  # frames that it hears on each side of those
+_WINDOWS = 30  # encoded at a time: a minute
+
+
+def load_index(source: Source, label: str = "indexing") -> Ints:
+    """(frames, width), mapped from the user's cache, and made first if it is not there."""
+    settings = (
+        file_hash(REFERENCE / "projection.safetensors"),
+        code_fingerprint("audio", "features", "matching"),
+    )
+    path = user_cache("indexes") / f"{fingerprint(_content(source), settings)}.i8"
+    if not path.exists():
+        with whole(path) as partial, partial.open("wb") as file:
+            for minute in progress(
+                encode_stream(stream(source), window_frames), f"{label} (minutes)"
+            ):
+                file.write(minute.tobytes())
+    width = projection().axes.shape[1]
+    if not path.stat().st_size:
+        return np.zeros((0, width), np.int8)
+    return np.memmap(path, np.int8, "r").reshape(-1, width)
+
+
+def encode_stream(blocks: Iterable[Floats], encode: Callable[[Floats], Floats]) -> Iterator[Ints]:
+    """Index rows, a minute at a time. `encode` gives a unit frame for every 20 ms of a window."""
+
+    def middle(window: tuple[Floats, int, int]) -> Ints:
+        samples, skip, count = window
+        return np.rint(encode(samples)[skip : skip + count] * SCALE).clip(-127, 127).astype(np.int8)
+
+    windows = _windows(blocks)
+    while batch := [window for _, window in zip(range(_WINDOWS), windows, strict=False)]:
+        yield np.concatenate(list(spread(middle, batch, here=True)))
+
+
+def _windows(blocks: Iterable[Floats]) -> Iterator[tuple[Floats, int, int]]:
+    """Overlapping samples, with the first frame and the count of frames that are theirs to give."""
+    held, skip = np.zeros(0, np.float32), 0
+    for block in blocks:
+        held = np.concatenate([held, block])
+        while len(held) >= (skip + _HOP + _CONTEXT) * FRAME:
+            yield held[: (skip + _HOP + _CONTEXT) * FRAME], skip, _HOP
+            held, skip = held[(skip + _HOP - _CONTEXT) * FRAME :], _CONTEXT
+    if (count := len(held) // FRAME - skip) > 0:
+        yield np.pad(held, (0, max(RATE - len(held), 0))), skip, count
+
+
+def _content(source: Source) -> str:
+    """A hash of what a source holds. A file's is remembered until the file changes."""
+    if isinstance(source, tuple):
+        array = np.ascontiguousarray(source[0])
+        return fingerprint(
+            hashlib.sha256(array).hexdigest(), array.shape, str(array.dtype), source[1]
+        )
+    if isinstance(source, bytes):
+        return hashlib.sha256(source).hexdigest()
+    if not isinstance(source, str | os.PathLike):
+        source.seek(0)
+        return hashlib.file_digest(source, "sha256").hexdigest()  # type: ignore[arg-type]
+    if not os.path.isfile(source):
+        return ""  # decoding will say what is wrong with it
+    path, status = Path(source).resolve(), os.stat(source)
+    note = (
+        user_cache("indexes")
+        / f"{fingerprint(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)}.txt"
+    )
+    if not note.exists():
+        with whole(note) as partial:
+            partial.write_text(file_hash(path))
+    return note.read_text()

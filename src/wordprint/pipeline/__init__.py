@@ -1,0 +1,1 @@
+"""The DVC stages: read params.yaml, call the layers below, write files."""

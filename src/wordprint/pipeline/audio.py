@@ -1,0 +1,51 @@
+"""The stages that make audio: a corpus, its augmented copies, and the background words."""
+
+import logging
+from pathlib import Path
+
+from wordprint.audio import synthesis
+from wordprint.base.files import read_json
+from wordprint.corpus import derived
+from wordprint.corpus.ingest import describe, ingest, require_examples, save_findings, tell
+from wordprint.corpus.store import Corpus
+from wordprint.pipeline.finding import SOURCES, list_corpus
+from wordprint.pipeline.params import read_params
+
+log = logging.getLogger(__name__)
+
+
+def decode(name: str) -> None:
+    params, source = read_params(), read_json(SOURCES / "corpora" / f"{name}.json")
+    entry, folder = params.corpora[name], Path("data/audio") / name
+    if source["synthetic"]:
+        takes = len(synthesis.TAKES)
+        corpus = derived.type_words(
+            source["words"], folder, voices=synthesis.VOICES, takes=takes, copies=0, seed=0
+        )
+    else:
+        corpus, findings = ingest(
+            list_corpus(params.folders, name, entry), folder, keep_silent=entry.keep_silent
+        )
+        save_findings(folder / "data-check.csv", findings)
+        tell([finding for finding in findings if finding.skipped])
+        if noted := sum(not finding.skipped for finding in findings):
+            log.info("%d clips are kept with a note in %s.", noted, folder / "data-check.csv")
+    require_examples(corpus.words.tolist(), source["words"])
+    log.info("%s: %s.", name, describe(corpus))
+
+
+def augment(name: str) -> None:
+    params = read_params()
+    how = params.augmentation
+    corpus, folder = Corpus(Path("data/audio") / name), Path("data/augmented") / name
+    derived.make_copies(
+        corpus, folder, copies=how.copies, limit=how.limit, chances=how.effects, seed=params.seed
+    )
+
+
+def background() -> None:
+    source = read_json(SOURCES / "background.json")
+    if not source["piper"]:
+        log.warning("No background words, which sharpen rejection: they need the `speech` extra.")
+    count = read_params().recognisers.background_words if source["piper"] else 0
+    derived.make_background(source["avoid"], Path("data/background"), count=count)

@@ -1,0 +1,82 @@
+"""The block study's part of the report."""
+
+from collections.abc import Mapping, Sequence
+
+from wordprint.corpus.ingest import describe
+from wordprint.corpus.splits import HOLDOUT
+from wordprint.corpus.store import Corpus
+from wordprint.learning.driver import Trial
+from wordprint.learning.training import Trained
+from wordprint.studies import markdown
+from wordprint.studies.protocols import headline
+from wordprint.studies.searches import BLOCK_CLASSIFIERS
+
+_PUBLISHED = {"forest": "0.972", "svm": "0.988", "naive": "0.658"}
+_PUBLISHED_SETTINGS = {
+    "forest": "n 10, entropy, no depth limit",
+    "svm": "n 10, C 5, rbf",
+    "naive": "20 chunks",
+}
+_CAPTIONS = {
+    "1-durations": "Figure 1. The durations of the recordings.",
+    "2-waveform": "Figure 2. One recording in time.",
+    "3-spectrum": "Figure 3. Its spectrum, on a linear and a decibel scale.",
+    "4-spectrogram": "Figure 4. Its spectrogram.",
+    "5-blocks": "Figure 5. The spectrogram cut into blocks, and the two statistics of each.",
+    "6-sweep": "Figure 6. Default classifiers as n varies: mean and range over the holdout splits.",
+}
+_UNSHOWN = ("family", "classifier", "augmented", "band_hz")
+
+
+def block_section(name: str, corpus: Corpus, trained: Mapping[str, Trained], best: str) -> str:
+    published = not corpus.synthetic
+    headings = list(headline(trained[best].held))
+    results = [
+        [
+            method,
+            *[_PUBLISHED.get(method, "")] * published,
+            *map(markdown.brief, headline(t.held).values()),
+        ]
+        for method, t in trained.items()
+    ]
+    chosen = [
+        [method, _settings(t), *[_PUBLISHED_SETTINGS.get(method, "")] * published]
+        for method, t in trained.items()
+    ]
+    return markdown.section(
+        f"## The block study, on {markdown.text(name)}",
+        markdown.SYNTHETIC if corpus.synthetic else None,
+        f"{describe(corpus)}. Every split repeats the whole procedure on its own training clips. "
+        "`forest` and `svm` follow the report; `joint` searches the blocks, the spectrogram and the "
+        "SVM together. The holdout figure is the mean of five seeded splits.",
+        markdown.table(["method", *["published F1 (digits)"] * published, *headings], results),
+        f"The final models, chosen likewise on all the clips. `{best}` is the one registered.",
+        markdown.table(["method", "settings", *["published"] * published], chosen),
+        "Table I: validation macro F1, as the mean over the holdout splits. These are selection scores.",
+        *(_grid(trained[classifier].trials) for classifier in BLOCK_CLASSIFIERS),
+        *(markdown.picture("blocks", file, caption) for file, caption in _CAPTIONS.items()),
+        *(markdown.picture("blocks", f"confusion-{m}", f"Confusions of `{m}`.") for m in trained),
+    )
+
+
+def _settings(trained: Trained) -> str:
+    settings = trained.recogniser.setup.settings
+    return markdown.settings(
+        {k: v for k, v in settings.items() if k not in _UNSHOWN and (v or k == "max_depth")}
+    )
+
+
+def _grid(trials: Sequence[Trial]) -> str:
+    table = [trial for trial in trials if trial.search.startswith("table")]
+    down, across = (
+        ("criterion", "max_depth") if "criterion" in table[0].settings else ("kernel", "C")
+    )
+    cells = {}
+    for trial in table:
+        scores = [value for key, value in trial.metrics.items() if HOLDOUT in key]
+        cells[trial.settings[down], trial.settings[across]] = f"{sum(scores) / len(scores):.3f}"
+    rows, columns = (list(dict.fromkeys(keys)) for keys in zip(*cells, strict=True))
+    header = [str(table[0].settings["classifier"]), *(f"{across} {column}" for column in columns)]
+    return markdown.table(
+        header, ([row, *(cells.get((row, c), "") for c in columns)] for row in rows)
+    )

@@ -1,0 +1,112 @@
+"""The report's procedure, and a joint search beyond it, repeated inside every split."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from wordprint.corpus import splits
+from wordprint.corpus.splits import FINAL, HOLDOUT, Split
+from wordprint.corpus.store import Corpus
+from wordprint.learning.driver import SCORE, Trial
+from wordprint.learning.material import Material
+from wordprint.learning.metrics import macro_f1
+from wordprint.learning.nested import Assessor, Nest, nest, tune
+from wordprint.learning.setup import Search
+from wordprint.learning.training import Trained, conclude
+from wordprint.studies.searches import BLOCK_CLASSIFIERS
+
+MIN_CLIPS = 6  # of each word: a quarter scores, and a fifth of the rest validates
+
+_DEVELOPMENT = 1500  # clips that choose the settings, as in the report
+_OTHER_DEVELOPMENT = 600  # under the protocols that it lacks, as the sweep's forests are slow
+
+
+@dataclass(frozen=True)
+class BlockStudy:
+    material: Material
+    outer: list[Split]
+    seed: int
+
+    def sweep(self, searches: Sequence[Search]) -> list[Trial]:
+        """Each n with a default forest and a default SVM."""
+        return self._tune(searches, self._eighty_twenty(0))
+
+    def table(self, searches: Sequence[Search], sweep: Sequence[Trial]) -> list[Trial]:
+        """Table I, at each split's own n, on another 80/20 division."""
+        return self._tune(searches, self._at_chosen_n(sweep))
+
+    def joint(self, search: Search) -> list[Trial]:
+        return self._tune([search], self._folds())
+
+    def conclude(
+        self, sweep: Sequence[Trial], table: Sequence[Trial], joint: Sequence[Trial], naive: Search
+    ) -> dict[str, Trained]:
+        """Refit and score each method, and fit its final model."""
+        assessor, plain = Assessor(self.material), self._eighty_twenty(0)
+        methods = {
+            **{c: (of_classifier(table, c), self._at_chosen_n(sweep)) for c in BLOCK_CLASSIFIERS},
+            "joint": (list(joint), self._folds()),
+            "naive": (self._tune([naive], plain), plain),
+        }
+        trained = {
+            name: conclude(assessor, trials, nests, false_accept=None, folds=3)
+            for name, (trials, nests) in methods.items()
+        }
+        for name in BLOCK_CLASSIFIERS:
+            trained[name] = replace(trained[name], trials=of_classifier([*sweep, *table], name))
+        return trained
+
+    def best(self, trained: dict[str, Trained]) -> str:
+        """The method whose final setup does best on one set of folds, the joint search's."""
+        last = self._folds()[-1:]
+        finalists = {
+            name: Search(name, trained[name].recogniser.setup.settings) for name in trained
+        }
+        return max(trained, key=lambda name: self._tune([finalists[name]], last)[0].metrics[SCORE])
+
+    def _tune(self, searches: Sequence[Search], nests: Sequence[Nest]) -> list[Trial]:
+        return [
+            t
+            for s in searches
+            for t in tune(s, self.material, nests, seed=self.seed, metric=macro_f1)
+        ]
+
+    def _folds(self) -> list[Nest]:
+        return nest(self.material.corpus, self.outer, clips=_DEVELOPMENT)
+
+    def _eighty_twenty(self, draw: int) -> list[Nest]:
+        corpus, nests = self.material.corpus, []
+        for split in [*self.outer, splits.final_split(corpus)]:
+            size = _DEVELOPMENT if split.protocol in (HOLDOUT, FINAL) else _OTHER_DEVELOPMENT
+            rows = splits.at_most(corpus, split.train, size)
+            divided = splits.stratified(corpus, rows, 0.2, 2 * self.seed + draw + 100)
+            nests.append(Nest(split, [Split("validation", draw, *divided)]))
+        return nests
+
+    def _at_chosen_n(self, sweep: Sequence[Trial]) -> list[Nest]:
+        return [replace(n, settled={"n_rho": choose_n(n, sweep)}) for n in self._eighty_twenty(1)]
+
+
+def choose_n(member: Nest, sweep: Sequence[Trial]) -> int:
+    """The report wants one n that suits both classifiers: here, the best mean of the two."""
+    totals: dict[int, float] = {}
+    for trial in sweep:
+        totals[n_of(trial)] = totals.get(n_of(trial), 0) + member.score(trial)
+    return max(totals, key=totals.__getitem__)
+
+
+def n_of(trial: Trial) -> int:
+    return int(str(trial.settings["n_rho"]))
+
+
+def of_classifier(trials: Sequence[Trial], name: str) -> list[Trial]:
+    return [trial for trial in trials if trial.settings["classifier"] == name]
+
+
+def too_small(corpus: Corpus) -> str | None:
+    """Why the study cannot run on this corpus, if it cannot."""
+    count, word = min(
+        (int((corpus.words == word).sum()), word) for word in set(corpus.words.tolist())
+    )
+    if count < MIN_CLIPS:
+        return f"{word!r} has {count} clips, and the block study needs {MIN_CLIPS} of each word"
+    return None

@@ -1,0 +1,17 @@
+"""Confusion matrices of held-out clips."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from wordprint.base.drawing import draw_confusion, figure
+from wordprint.learning.metrics import confusion
+from wordprint.learning.nested import Held
+
+
+def draw_confusions(held: Mapping[str, Held], words: Sequence[str], path: Path) -> None:
+    """One matrix for each protocol."""
+    side = 3.8 if len(words) <= 15 else 7
+    with figure(path, 1, len(held), size=(side * len(held), side), squeeze=False) as grid:
+        for axes, (protocol, outcome) in zip(grid[0], held.items(), strict=True):
+            counts = confusion(outcome.truth, outcome.predicted, len(words))
+            draw_confusion(axes, counts, words, protocol.replace("_", " "))

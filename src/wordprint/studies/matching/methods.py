@@ -1,0 +1,38 @@
+"""The two ways of turning sound into frames that the study sets side by side."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordprint.audio.clip import Clip
+from wordprint.audio.decode import RATE
+from wordprint.base.arrays import Floats
+from wordprint.features.whisper import FRAME
+from wordprint.learning.classifiers.prototypes import directions
+from wordprint.matching.frames import MARGIN, window_frames, word_frames
+
+
+@dataclass(frozen=True)
+class Method:
+    word: Callable[[Clip], Floats]
+    window: Callable[[Floats], Floats]
+
+
+def _mfcc(samples: Floats) -> Floats:
+    """Twelve coefficients without the energy, less their mean: the usual baseline."""
+    import librosa
+
+    padded = np.pad(samples, (0, max(512 - len(samples), 0)))
+    cepstra = librosa.feature.mfcc(
+        y=padded, sr=RATE, n_mfcc=13, n_fft=512, hop_length=FRAME, n_mels=40
+    )[1:].T
+    return directions(
+        (cepstra - cepstra.mean(axis=0)) * np.sqrt(np.arange(1, 13, dtype=np.float32))
+    )
+
+
+METHODS = {
+    "encoder": Method(word_frames, window_frames),
+    "mfcc": Method(lambda clip: _mfcc(clip.around_word(MARGIN).samples), _mfcc),
+}

@@ -1,0 +1,140 @@
+"""Search, scored on recordings in which every word is timed."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from wordprint.audio.clip import Clip
+from wordprint.audio.decode import RATE, stream
+from wordprint.base.arrays import Bools, Floats
+from wordprint.base.errors import WordprintError
+from wordprint.base.tables import Line, read_table
+from wordprint.corpus.layouts import resolve
+from wordprint.corpus.listing import same_label
+from wordprint.features.whisper import FRAME
+from wordprint.matching.index import encode_stream
+from wordprint.matching.searching import find
+from wordprint.studies.matching.methods import Method
+
+_TOP = 100
+_TOLERANCE = 0.1  # seconds outside an occurrence that a hit's middle may lie
+
+
+@dataclass(frozen=True)
+class Spoken:
+    recording: Path
+    start: float
+    end: float
+    word: str
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """One query's hits in the other recordings, best first."""
+
+    scores: Floats
+    right: Bools
+    occurrences: int
+    absent: Floats  # the scores in the recordings that lack the word
+    absent_hours: float
+
+    @property
+    def average_precision(self) -> float:
+        right = self.right[:_TOP]
+        precision = np.cumsum(right) / np.arange(1, len(right) + 1)
+        return float(precision[right].sum() / min(self.occurrences, _TOP))
+
+
+def read_spoken(path: Path) -> list[Spoken]:
+    lines = read_table(path, ["recording", "start", "end", "word"])
+    return [
+        Spoken(
+            resolve(path.parent, li["recording"]),
+            _seconds(li, "start"),
+            _seconds(li, "end"),
+            same_label(li["word"]),
+        )
+        for li in lines
+    ]
+
+
+def rank_queries(
+    words: Sequence[Spoken], queries: Sequence[Spoken], method: Method
+) -> list[Ranking]:
+    """Cut each query out and seek it in the other recordings. One that none holds is left out."""
+    occurrences = defaultdict(list)
+    for spoken in words:
+        occurrences[spoken.recording, spoken.word].append(spoken)
+    indexes, examples = {}, {}
+    for recording in dict.fromkeys(spoken.recording for spoken in [*words, *queries]):
+        samples = np.concatenate(list(stream(recording)))
+        indexes[recording] = np.concatenate(list(encode_stream([samples], method.window)))
+        for query in (query for query in queries if query.recording == recording):
+            examples[query] = method.word(
+                Clip.from_samples(samples[int(query.start * RATE) : int(query.end * RATE)])
+            )
+    rankings = []
+    for query in queries:
+        hits, absent, hours, count = [], [], 0.0, 0
+        for recording in indexes.keys() - {query.recording}:
+            waiting = list(occurrences[recording, query.word])
+            matches = find(examples[query], indexes[recording], top=_TOP)
+            count += len(waiting)
+            if not waiting:
+                absent += [match.score for match in matches]
+                hours += len(indexes[recording]) * FRAME / RATE / 3600
+            hits += [
+                (match.score, _claim(waiting, (match.start + match.end) / 2)) for match in matches
+            ]
+        if count:
+            scores, right = (
+                np.array(sorted(hits, key=lambda hit: (-hit[0], hit[1]))).reshape(-1, 2).T
+            )
+            rankings.append(Ranking(scores, right.astype(bool), count, np.array(absent), hours))
+    if not rankings:
+        raise WordprintError(
+            "no query's word occurs in another recording, so search cannot be scored"
+        )
+    return rankings
+
+
+def search_metrics(rankings: Sequence[Ranking]) -> dict[str, float]:
+    precisions = [ranking.average_precision for ranking in rankings]
+    mean, margin = np.mean(precisions), 1.96 * np.std(precisions) / np.sqrt(len(rankings))
+    figures = {"": mean, "_low": max(mean - margin, 0), "_high": min(mean + margin, 1)}
+    return {f"search_map{suffix}": float(value) for suffix, value in figures.items()} | {
+        "queries": len(rankings)
+    }
+
+
+def at_threshold(rankings: Sequence[Ranking], threshold: float) -> dict[str, float]:
+    found = sum(np.sum(r.right & (r.scores > threshold)) for r in rankings)
+    false, hours = (
+        sum(np.sum(r.absent > threshold) for r in rankings),
+        sum(r.absent_hours for r in rankings),
+    )
+    return {
+        "search_recall": float(found / sum(r.occurrences for r in rankings)),
+        "false_hits_an_hour": float(false / hours) if hours else 0.0,
+    }
+
+
+def _claim(waiting: list[Spoken], middle: float) -> bool:
+    """Match a hit to an occurrence that no better hit has taken."""
+    for spoken in waiting:
+        if spoken.start - _TOLERANCE <= middle <= spoken.end + _TOLERANCE:
+            waiting.remove(spoken)
+            return True
+    return False
+
+
+def _seconds(line: Line, column: str) -> float:
+    try:
+        return float(line[column].replace(",", "."))
+    except ValueError:
+        raise WordprintError(
+            f"{line.place}: {column} is {line[column]!r}, not a number of seconds"
+        ) from None

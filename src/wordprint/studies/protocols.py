@@ -1,0 +1,24 @@
+"""How the report shows the protocols."""
+
+from collections.abc import Mapping
+
+from wordprint.corpus.splits import HELD_OUT, HOLDOUT, OFFICIAL, UNSEEN
+from wordprint.learning.metrics import Estimate, accuracy, macro_f1
+from wordprint.learning.nested import Held
+
+_HEADINGS = {
+    HOLDOUT: "holdout macro F1",
+    OFFICIAL: "official accuracy",
+    UNSEEN: "unseen-speaker accuracy",
+    HELD_OUT: "accuracy on held-out clips (speakers unknown, so likely too high)",
+}
+
+
+def headline(held: Mapping[str, Held]) -> dict[str, Estimate]:
+    """The one figure that each protocol is known by, under a heading with its clip count."""
+    figures = {}
+    for protocol, heading in _HEADINGS.items():
+        if protocol in held:
+            estimate = held[protocol].estimate(macro_f1 if protocol == HOLDOUT else accuracy)
+            figures[f"{heading}, {estimate.clips:,} clips"] = estimate
+    return figures

@@ -1,0 +1,1 @@
+"""What is measured of a recogniser, besides its accuracy."""

@@ -1,0 +1,147 @@
+"""The leaderboard, the worth of augmentation, noise, and rejection of words never taught."""
+
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from wordprint.audio.augment import add_noise
+from wordprint.audio.clip import Clip
+from wordprint.audio.decode import RATE
+from wordprint.base.parallel import spread
+from wordprint.corpus import splits
+from wordprint.corpus.splits import Split
+from wordprint.corpus.store import Corpus
+from wordprint.learning.driver import Trial
+from wordprint.learning.extraction import extract_clips
+from wordprint.learning.fitting import fit_recogniser
+from wordprint.learning.material import Material, score_rows
+from wordprint.learning.metrics import Estimate
+from wordprint.learning.nested import Assessor, Held, Nest
+from wordprint.learning.recogniser import Recogniser
+from wordprint.learning.scoring import Scored, score
+from wordprint.learning.setup import Settings, Setup
+from wordprint.learning.storage import save_model
+
+NOISE_LEVELS = (30, 20, 10, 5, 0)  # dB of speech over pink noise
+
+_NOISE_CLIPS = 300
+_TIMED_CLIPS = 128
+_MIN_WORDS = 6  # to hide a third and still have a vocabulary
+
+
+@dataclass(frozen=True)
+class Rank:
+    """One search's row of the leaderboard."""
+
+    search: str
+    accuracy: Estimate
+    settings: Settings
+    ms_a_clip: float  # from samples to a word, in a batch, on all cores
+    megabytes: float
+
+
+def leaderboard(assessor: Assessor, trials: Sequence[Trial], nests: Sequence[Nest]) -> list[Rank]:
+    """Each search on its own, nested like the whole. `nests` are of one protocol, then the final."""
+    material, ranks = assessor.material, []
+    rows = splits.at_most(material.corpus, np.arange(len(material.corpus)), _TIMED_CLIPS)
+    sounds = [(material.corpus[row].samples, RATE) for row in rows]
+    for name in dict.fromkeys(trial.search for trial in trials):
+        own = [trial for trial in trials if trial.search == name]
+        (held,) = assessor.assess(own, nests).values()
+        settings = nests[-1].choose(own)
+        recogniser, _ = fit_recogniser(
+            material, material.setup(settings), false_accept=None, folds=2
+        )
+        list(recogniser.predict(sounds[:1]))
+        started = time.perf_counter()
+        list(recogniser.predict(sounds))
+        elapsed = time.perf_counter() - started
+        ranks.append(
+            Rank(
+                name,
+                held.estimate(),
+                settings,
+                1000 * elapsed / len(sounds),
+                _megabytes(recogniser),
+            )
+        )
+    return sorted(ranks, key=lambda rank: -rank.accuracy.value)
+
+
+def augmentation(
+    assessor: Assessor, trials: Sequence[Trial], nests: Sequence[Nest]
+) -> dict[bool, Estimate]:
+    """The final setup with and without the copies, and nothing else changed."""
+    chosen = nests[-1].choose(trials)
+    fixed = {
+        on: [replace(n, settled=chosen | {"augmented": on}) for n in nests] for on in (False, True)
+    }
+    return {
+        on: next(iter(assessor.assess(trials, group).values())).estimate()
+        for on, group in fixed.items()
+    }
+
+
+def by_speaker(corpus: Corpus, held: Held) -> dict[str, Estimate]:
+    speakers, right = corpus.speakers[held.rows], held.truth == held.predicted
+    return {
+        name: Estimate.share(right[speakers == name])
+        for name in sorted(set(speakers.tolist()) - {""})
+    }
+
+
+def under_noise(
+    material: Material, setup: Setup, folds: Sequence[Split]
+) -> dict[bool, list[Estimate]]:
+    """Accuracy at each of the `NOISE_LEVELS`, without and with augmentation, on held-out clips."""
+    corpus = material.corpus
+    rows = splits.at_most(corpus, np.concatenate([fold.test for fold in folds]), _NOISE_CLIPS)
+    rng = np.random.default_rng(0)
+    noisy = [
+        extract_clips(setup.family, [_in_noise(corpus[row], level, rng) for row in rows])
+        for level in NOISE_LEVELS
+    ]
+    curves = {}
+    for augmented in False, True:
+        variant = replace(setup, augmented=augmented)
+        examples = material.examples(variant)
+        right = np.zeros((len(noisy), len(rows)), bool)
+        models = spread(lambda fold, e=examples, v=variant: e.fit(v, fold.train), folds, here=True)
+        for fold, fitted in zip(folds, models, strict=True):
+            own = np.isin(rows, fold.test)
+            for level, matrix in enumerate(noisy):
+                named = score_rows(fitted, matrix, examples.words).argmax(axis=1)
+                right[level, own] = (named == material.labels[rows])[own]
+        curves[augmented] = [Estimate.share(hits) for hits in right]
+    return curves
+
+
+def on_strangers(
+    material: Material, setup: Setup, folds: Sequence[Split], false_accept: float
+) -> Scored | None:
+    """Hide a third of the words and of the speakers, fit and calibrate, then score those speakers."""
+    if len(material.words) < _MIN_WORDS:
+        return None
+    corpus = material.corpus
+    hidden = np.random.default_rng(0).permutation(material.words)[: len(material.words) // 3]
+    strangers = np.concatenate([fold.test for fold in folds[: max(round(len(folds) / 3), 1)]])
+    rows = np.setdiff1d(np.flatnonzero(~np.isin(corpus.words, hidden)), strangers)
+    if len(set(corpus.words[rows])) * 2 > len(rows):
+        return None
+    recogniser, _ = fit_recogniser(material, setup, false_accept=false_accept, rows=rows)
+    return score(recogniser, corpus.take(strangers), dict.fromkeys(hidden.tolist(), ""))
+
+
+def _in_noise(clip: Clip, level: float, rng: np.random.Generator) -> Clip:
+    word, pause = clip.around_word(0.05).samples, RATE // 4
+    return Clip.from_samples(add_noise(word, rng, snr_db=level, tilt=1, pauses=(pause, pause)))
+
+
+def _megabytes(recogniser: Recogniser) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        save_model(recogniser, Path(folder))
+        return sum(file.stat().st_size for file in Path(folder).iterdir()) / 1e6

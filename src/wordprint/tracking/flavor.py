@@ -1,0 +1,72 @@
+"""A wordprint model as an MLflow model: what MLflow's own loader and server run."""
+
+import dataclasses
+import shutil
+import tempfile
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from wordprint.base.files import PACKAGE
+from wordprint.learning.recogniser import Prediction
+from wordprint.learning.storage import load_model
+
+DATA = Path("data/model")  # the wordprint model, inside the MLflow model's folder
+
+# What prediction imports. wordprint itself is on no package index, so its code is bundled.
+_LIBRARIES = (
+    "annotated-types", "av", "joblib", "mlflow", "numpy", "onnxruntime", "platformdirs",
+    "pywavelets", "safetensors", "scipy", "soxr", "threadpoolctl",
+)  # fmt: skip
+_BUNDLED = ("__init__.py", "base", "audio", "features", "learning", "tracking")
+_ANSWER = [field.name for field in dataclasses.fields(Prediction) if field.name != "path"]
+
+
+class _Model:
+    def __init__(self, folder: Path) -> None:
+        self._recogniser = load_model(folder)
+
+    def predict(self, model_input: Any) -> Any:
+        """A row of answers for each row of `audio`. A bad clip is a row too, not an exception."""
+        import pandas as pd
+
+        answers = self._recogniser.predict([bytes(audio) for audio in model_input["audio"]])
+        rows = [[getattr(answer, column) for column in _ANSWER] for answer in answers]
+        return pd.DataFrame(rows, columns=_ANSWER, dtype=object).astype({"confidence": float})
+
+
+def _load_pyfunc(data_path: str) -> _Model:
+    return _Model(Path(data_path))
+
+
+def package(
+    model: Path, folder: Path, *, run_id: str | None = None, model_id: str | None = None
+) -> None:
+    """Write the MLflow model for the wordprint model in `model`."""
+    import mlflow.pyfunc
+    from mlflow.models import Model, ModelSignature
+    from mlflow.types import ColSpec, Schema
+
+    answer = [
+        ColSpec("double" if c == "confidence" else "string", c, required=False) for c in _ANSWER
+    ]
+    with tempfile.TemporaryDirectory() as scratch:
+        code = Path(scratch) / PACKAGE.name
+
+        def unwanted(parent: str, names: list[str]) -> list[str]:
+            return [
+                n
+                for n in names
+                if n == "__pycache__" or (Path(parent) == PACKAGE and n not in _BUNDLED)
+            ]
+
+        shutil.copytree(PACKAGE, code, ignore=unwanted)
+        mlflow.pyfunc.save_model(
+            folder,
+            loader_module=__name__,
+            data_path=str(model),
+            code_paths=[str(code)],
+            mlflow_model=Model(run_id=run_id, model_id=model_id),
+            signature=ModelSignature(Schema([ColSpec("binary", "audio")]), Schema(list(answer))),
+            pip_requirements=[f"{name}=={metadata.version(name)}" for name in _LIBRARIES],
+        )

@@ -1,0 +1,48 @@
+"""A finished run as plain files: what a stage leaves, and all that is needed to log it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from wordprint.base.files import read_json, write_json
+
+MODEL, ARTIFACTS = "model", "artifacts"  # folders beside the record
+_FILE = "run.json"
+
+
+@dataclass(frozen=True)
+class Child:
+    """A trial, which becomes a nested run."""
+
+    name: str
+    params: dict[str, Any]
+    metrics: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Record:
+    experiment: str
+    name: str
+    fingerprint: str  # of the inputs: equal records are logged once
+    params: dict[str, Any]
+    metrics: dict[str, float]
+    tags: dict[str, str]
+    description: str
+    children: list[Child] = field(default_factory=list)
+    register: str | None = None  # the name to register its model under
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / _FILE, self)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Record":
+        fields = read_json(folder / _FILE)
+        return cls(**fields | {"children": [Child(**child) for child in fields["children"]]})
+
+
+def find_records(folder: Path) -> list[Path]:
+    """The folders at or under `folder` that hold a whole record."""
+    found = folder.rglob(_FILE)
+    return sorted(
+        f.parent for f in found if not any(p[:1] == "." for p in f.relative_to(folder).parts)
+    )

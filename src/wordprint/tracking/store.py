@@ -1,0 +1,96 @@
+"""Find the store, create it safely, and speak to it through MLflow's client."""
+
+import logging
+import os
+import re
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wordprint.base.errors import WordprintError
+from wordprint.base.files import project_root, whole
+from wordprint.tracking import database
+
+if TYPE_CHECKING:
+    from mlflow import MlflowClient
+
+_SQLITE = "sqlite:///"
+
+
+class StoreError(WordprintError):
+    """The store could not be reached, read or written."""
+
+
+@dataclass(frozen=True)
+class Store:
+    uri: str
+    file: Path | None  # where it is an SQLite database on this machine
+
+    @classmethod
+    def find(cls) -> "Store":
+        """`MLFLOW_TRACKING_URI`, else `mlflow.db` in the project's root."""
+        uri = os.environ.get("MLFLOW_TRACKING_URI")
+        if uri and not uri.startswith(_SQLITE):
+            return cls(uri, None)
+        file = Path(uri.removeprefix(_SQLITE)).resolve() if uri else project_root() / "mlflow.db"
+        if file.exists():
+            database.follow_move(file)
+        return cls(f"{_SQLITE}{file}", file)
+
+    def __str__(self) -> str:
+        return str(self.file or re.sub(r"(?<=//)[^/]*@", "", self.uri))
+
+    @property
+    def exists(self) -> bool:
+        return self.file is None or self.file.exists()
+
+    def artifact_location(self, experiment: str) -> str | None:
+        """Where a new experiment keeps its files. A server decides for itself."""
+        if self.uri.startswith("http"):
+            return None
+        return (
+            (self.file.parent if self.file else project_root()) / "mlruns" / experiment
+        ).as_uri()
+
+    @contextmanager
+    def open(self, *, write: bool = False) -> Iterator["MlflowClient"]:
+        """A client. On this machine writers take turns, so that they never see half a run."""
+        # MLflow would go on trying a server that is down for four minutes.
+        os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
+        os.environ.setdefault("MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR", "1")
+        os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
+        os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
+        from mlflow import MlflowClient, MlflowException
+        from sqlalchemy.exc import SQLAlchemyError
+
+        logging.getLogger("mlflow").setLevel(logging.ERROR)
+        logging.getLogger("alembic").setLevel(logging.ERROR)
+        try:
+            with self._lock() if write or not self.exists else nullcontext():
+                if self.file and not self.file.exists():
+                    _create(self.file)
+                yield MlflowClient(self.uri, self.uri)
+        except (MlflowException, SQLAlchemyError) as error:
+            cause = (
+                "no answer" if "Max retries" in str(error) else str(error).strip().splitlines()[0]
+            )
+            raise StoreError(f"the MLflow store at {self}: {cause}") from error
+
+    def _lock(self) -> AbstractContextManager[object]:
+        if self.file is None:
+            return nullcontext()
+        from filelock import FileLock
+
+        (self.file.parent / "mlruns").mkdir(parents=True, exist_ok=True)
+        return FileLock(self.file.parent / "mlruns" / ".lock")
+
+
+def _create(file: Path) -> None:
+    """Under another name first: MLflow cannot open a database whose creation was cut short."""
+    from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
+
+    with whole(file) as partial:
+        default = (file.parent / "mlruns").as_uri()
+        SqlAlchemyStore(f"{_SQLITE}{partial}", default).engine.dispose()

@@ -1,0 +1,143 @@
+"""`train`: from a folder, a CSV or typed words to a tuned, tracked and registered model."""
+
+import logging
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from wordprint.audio import synthesis
+from wordprint.base.errors import WordprintError
+from wordprint.base.space import Choice, Range, Space, options
+from wordprint.corpus import splits
+from wordprint.corpus.ingest import save_findings, tell
+from wordprint.corpus.listing import Finding, spelling
+from wordprint.learning.calibration import FALSE_ACCEPT, probabilities
+from wordprint.learning.classifiers.classifier import NEVER
+from wordprint.learning.material import Material
+from wordprint.learning.nested import Assessor
+from wordprint.learning.setup import Search, Setup
+from wordprint.learning.training import Trained, conclude, nests_for, tune_all
+from wordprint.studies.confusions import draw_confusions
+from wordprint.tracking.locating import check_name
+from wordprint.tracking.record import ARTIFACTS
+from wordprint.workflows.finishing import Training, finish
+from wordprint.workflows.gathering import gather
+from wordprint.workflows.inputs import Data
+from wordprint.workflows.recording import record_training
+
+TRIALS = 6
+
+_MIN_TO_TUNE = 5  # clips of a typical word
+_SURE = 0.8  # a held-out probability of another word, above which a label is doubted
+
+log = logging.getLogger(__name__)
+
+
+def train(
+    data: Data | None = None,
+    *,
+    name: str,
+    words: str | Sequence[str] = (),
+    features: str = "encoder",
+    trials: int = TRIALS,
+    pattern: str | None = None,
+    voices: Sequence[str] = synthesis.VOICES,
+    settings: Mapping[str, Choice] | None = None,
+    false_accept: float = FALSE_ACCEPT,
+) -> Training:
+    """Train on `data`, on typed `words`, or on both. `settings` pins or replaces what is searched."""
+    check_name(name)
+    search = _search(features, trials, settings or {})
+    if not 0 < false_accept < 1:
+        raise WordprintError(f"a false-accept target of {false_accept} is not between 0 and 1")
+    typed = list(
+        dict.fromkeys(
+            filter(None, map(spelling, words.split(",") if isinstance(words, str) else words))
+        )
+    )
+    if data is None and len(typed) < 2:
+        raise WordprintError("give a folder or a CSV of recordings, or at least 2 typed words")
+    material, findings = gather(data, typed, pattern, voices)
+    outer = splits.cross_validation(material.corpus)
+    if material.corpus.synthetic or np.median(np.bincount(material.labels)) < _MIN_TO_TUNE:
+        reason = (
+            "Synthetic voices cannot rank settings"
+            if material.corpus.synthetic
+            else "Too few clips to tune on"
+        )
+        log.info("%s, so the default settings are used.", reason)
+        search = _defaults(search)
+    log.info("Training %s.", features)
+    nests = nests_for(material, outer)
+    trained = conclude(
+        Assessor(material), tune_all([search], material, nests, 0), nests, false_accept=false_accept
+    )
+    if not material.corpus.synthetic:
+        tell(doubts := _doubtful_labels(material, trained))
+        findings += doubts
+
+    def write(folder: Path) -> None:
+        save_findings(folder / ARTIFACTS / "data-check.csv", findings)
+        draw_confusions(trained.held, material.words, folder / ARTIFACTS / "confusion.png")
+        source = (
+            Path(data).resolve().name if isinstance(data, str | os.PathLike) else "given in Python"
+        )
+        where = "typed words" if data is None else source
+        record_training(
+            folder,
+            trained.recogniser,
+            material,
+            trained.trials,
+            experiment="train",
+            name=name,
+            data=where,
+            register=name,
+        )
+
+    return finish(name, trained.recogniser, write, findings)
+
+
+def _search(features: str, trials: int, settings: Mapping[str, Choice]) -> Search:
+    named = {"family": features, **{k: v for k, v in settings.items() if k == "classifier"}}
+    setup = Setup.parse(named)  # type: ignore[arg-type]
+    own: Space = setup.family.space
+    if "size" in settings:  # the layers that suit one size of encoder do not suit another
+        own = {key: choice for key, choice in own.items() if key != "layer"}
+    augmented = not setup.family.sparse  # copies of so wide a matrix cost more than they give
+    space = {
+        **named,
+        **own,
+        **setup.classifier.space,
+        "augmented": augmented,
+        **settings,
+        "trials": trials,
+    }
+    return Search.parse(features, space).check()
+
+
+def _defaults(search: Search) -> Search:
+    """The first of each list, and the estimators' own value in place of each range."""
+    firsts = {
+        key: values[0]
+        for key, choice in search.space.items()
+        if not isinstance(choice, Range) and (values := options(choice))
+    }
+    return replace(search, space=firsts, trials=1)
+
+
+def _doubtful_labels(material: Material, trained: Trained) -> list[Finding]:
+    """Clips for which a model that had not heard them was sure of another word."""
+    rehearsal = trained.rehearsal
+    chances = probabilities(rehearsal.scores, trained.recogniser.sharpness)
+    doubts = []
+    for row, own, scores in zip(rehearsal.rows, chances, rehearsal.scores, strict=True):
+        label = material.labels[row]
+        if own.argmax() != label and own.max() > _SURE and scores[label] > NEVER:
+            detail = f"sounds like {material.words[own.argmax()]!r}, with a probability of {own.max():.2f}"
+            doubts.append(
+                Finding(material.corpus.items[row].path, "likely wrong label", detail, False)
+            )
+    return doubts
