@@ -36,7 +36,7 @@ blocks:
   forest: {criterion: [gini, entropy], max_depth: [null, 2, 5, 10, 50], trees: 100}
   svm: {kernel: [rbf, linear, sigmoid], C: [1, 5, 10, 50, 100, 500, 1000]}
   joint:
-    trials: 24
+    trials: 40
     n_rho: {low: 16, high: 40, step: 4}
     n_gamma: {low: 3, high: 6}
     window_ms: [32, 64]
@@ -53,58 +53,58 @@ pairs:
   families:
     raw:
       trials: 8
-      kappa: {low: 0.0, high: 3.0}
+      kappa: {low: 0.0, high: 2.0}
       exponent: [1.0, 0.5]
-      C: {low: 0.1, high: 100.0, log: true}
+      C: {low: 1.0, high: 100.0, log: true}
     aligned:
       trials: 12
-      kappa: {low: 0.0, high: 3.0}
+      kappa: {low: 0.0, high: 2.0}
       exponent: [1.0, 0.5]
-      voice: {low: 0.02, high: 0.4, log: true}
-      C: {low: 0.1, high: 100.0, log: true}
+      voice: {low: 0.05, high: 0.4, log: true}
+      C: {low: 1.0, high: 100.0, log: true}
     kmeans_raw:
       trials: 8
-      kappa: {low: 0.0, high: 3.0}
+      kappa: {low: 0.0, high: 2.0}
       exponent: [1.0, 0.5]
       clusters: {low: 2, high: 32, log: true}
-      C: {low: 0.1, high: 100.0, log: true}
+      C: {low: 1.0, high: 100.0, log: true}
     kmeans_aligned:
       trials: 8
-      kappa: {low: 0.0, high: 3.0}
+      kappa: {low: 0.0, high: 2.0}
       exponent: [1.0, 0.5]
-      voice: {low: 0.02, high: 0.4, log: true}
+      voice: {low: 0.05, high: 0.4, log: true}
       clusters: {low: 2, high: 32, log: true}
-      C: {low: 0.1, high: 100.0, log: true}
+      C: {low: 1.0, high: 100.0, log: true}
     mfcc:
       trials: 12
       coefficients: [8, 13, 20]
-      C: {low: 0.1, high: 100.0, log: true}
+      C: {low: 1.0, high: 100.0, log: true}
     kmeans_mfcc:
       trials: 8
       clusters: {low: 2, high: 32, log: true}
-      C: {low: 0.1, high: 100.0, log: true}
+      C: {low: 1.0, high: 100.0, log: true}
     pca_aligned:
       trials: 12
-      kappa: {low: 0.0, high: 3.0}
+      kappa: {low: 0.0, high: 2.0}
       exponent: [1.0, 0.5]
-      voice: {low: 0.02, high: 0.4, log: true}
-      components: {low: 2, high: 32, log: true}
-      C: {low: 0.1, high: 100.0, log: true}
+      voice: {low: 0.05, high: 0.4, log: true}
+      components: {low: 4, high: 32, log: true}
+      C: {low: 1.0, high: 100.0, log: true}
     haar_raw:
       trials: 8
-      kappa: {low: 0.0, high: 3.0}
+      kappa: {low: 0.0, high: 2.0}
       exponent: [1.0, 0.5]
       level: {low: 2, high: 6}
       keep: {low: 0.002, high: 0.1, log: true}
-      C: {low: 0.1, high: 100.0, log: true}
+      C: {low: 1.0, high: 100.0, log: true}
     haar_aligned:
       trials: 16
-      kappa: {low: 0.0, high: 3.0}
+      kappa: {low: 0.0, high: 2.0}
       exponent: [1.0, 0.5]
-      voice: {low: 0.02, high: 0.4, log: true}
+      voice: {low: 0.05, high: 0.4, log: true}
       level: {low: 2, high: 6}
       keep: {low: 0.002, high: 0.1, log: true}
-      C: {low: 0.1, high: 100.0, log: true}
+      C: {low: 1.0, high: 100.0, log: true}
     cepstra:
       trials: 12
       coefficients: [8, 12]
@@ -137,13 +137,13 @@ recognisers:
       span: 3
       augmented: [false, true]
       classifier: prototypes
-      shrinkage: [0.1, 0.4]
+      shrinkage: 0.25
     tiny svm:
       family: encoder
       size: tiny
-      layer: 3
+      layer: [3, 4]
       span: 2
-      pooling: [mean, trend]
+      augmented: [false, true]
       classifier: svm
       C: 10
     base:

@@ -9,7 +9,7 @@ from wordprint.base.errors import WordprintError
 
 
 def run_command(command: Callable[[], int | None]) -> int:
-    """The exit status: what `command` returns, 1 if an input or the machine failed, 130 on Ctrl-C."""
+    """The exit status: what `command` returns, 1 on a failure, 130 on Ctrl-C."""
     log = logging.getLogger("wordprint")
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)

@@ -9,7 +9,7 @@ Value: TypeAlias = bool | int | float | str | None
 
 @dataclass(frozen=True)
 class Range:
-    """From `low` to `high`, both included: whole numbers if both are, in steps or on a log scale."""
+    """From `low` to `high`, both included: whole numbers if both are; in steps, or by ratio."""
 
     low: int | float
     high: int | float

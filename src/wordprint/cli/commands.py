@@ -44,7 +44,8 @@ def train(arguments: Namespace) -> None:
         log.info(_CLOSING[done.protocol], done.accuracy)
     else:
         log.info(
-            "Trained on synthetic speech alone: `wordprint evaluate` on recordings gives its accuracy on people."
+            "Trained on synthetic speech alone, so its accuracy on people is not known; "
+            "`wordprint evaluate` measures it on recordings."
         )
     row = plain(done) | _estimate(done.accuracy, "accuracy")
     emit(

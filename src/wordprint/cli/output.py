@@ -13,7 +13,7 @@ Row = Mapping[str, Any]
 
 
 def emit(rows: Iterable[Row], form: str | None, columns: Sequence[str]) -> None:
-    """JSON has every field of a row. CSV has the `columns`, and a table those that are not empty."""
+    """JSON has every field of a row. CSV has the `columns`, and a table those that have values."""
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     if form == "json":
         for row in rows:

@@ -18,12 +18,24 @@ from wordprint.corpus.store import Corpus, Item
 Chances = Mapping[str, float]  # how likely each effect is in a copy
 
 EVERYDAY: Chances = {
-    "tempo": 0.5, "pitch": 0.5, "room": 0.5, "timbre": 0.5, "noise": 0.5, "telephone": 0.3, "crop": 0.2,
-}  # fmt: skip
+    "tempo": 0.5,
+    "pitch": 0.5,
+    "room": 0.5,
+    "timbre": 0.5,
+    "noise": 0.5,
+    "telephone": 0.3,
+    "crop": 0.2,
+}
 # Synthetic voices are few and clean, so they need more of everything.
 HEAVY: Chances = {
-    "tempo": 0.6, "pitch": 0.9, "room": 0.6, "timbre": 0.6, "noise": 0.6, "telephone": 0.5, "crop": 0.4,
-}  # fmt: skip
+    "tempo": 0.6,
+    "pitch": 0.9,
+    "room": 0.6,
+    "timbre": 0.6,
+    "noise": 0.6,
+    "telephone": 0.5,
+    "crop": 0.4,
+}
 
 _NUMBERS = "zero one two three four five six seven eight nine".split()
 

@@ -55,6 +55,8 @@ def _list_table(path: Path) -> Listing:
 
 def _list_folder(folder: Path, patterns: Sequence[str]) -> Listing:
     files = find_audio(folder)
+    noise = {file.parent for file in files if file.parent.name in _NOISE_FOLDERS}
+    files = [file for file in files if file.parent not in noise]
     if not files:
         raise WordprintError(f"{folder}: no audio files in this folder")
     names = [
@@ -66,6 +68,7 @@ def _list_folder(folder: Path, patterns: Sequence[str]) -> Listing:
         Finding(path.relative_to(folder).as_posix(), "not audio", "by the end of its name", True)
         for path in find_strays(folder)
     ]
+    findings += [Finding(f"{path.name}/", "no word", "a folder of noise", True) for path in noise]
     for file, label in zip(files, labels, strict=True):
         path = file.relative_to(folder).as_posix()
         if label:
@@ -112,17 +115,16 @@ def _by_layout(names: Sequence[PurePosixPath]) -> tuple[Labels, str]:
     if len(nested) < len(names) / 2:
         flat = sum(name.name.count("_") >= 2 for name in names) >= len(names) / 2
         return _by_pattern(names, ["{word}_{speaker}_{take}" if flat else "{word}_{take}"])
-    spoken = [name for name in nested if name.parts[0] not in _NOISE_FOLDERS]
-    if all("_nohash_" in name.name for name in spoken):
+    if all("_nohash_" in name.name for name in nested):
         return _by_pattern(names, _SPEECH_COMMANDS)[0], _SPEECH_COMMANDS[1]
-    if all(len(name.parts) > 2 for name in spoken) and _recurs(
-        spoken, [n.parts[1] for n in spoken]
+    if all(len(name.parts) > 2 for name in nested) and _recurs(
+        nested, [n.parts[1] for n in nested]
     ):
         raise WordprintError(
-            f"in {spoken[0]}, either folder could be the word; say which with the pattern "
+            f"in {nested[0]}, either folder could be the word; say which with the pattern "
             "'{word}/{speaker}/*' or '{speaker}/{word}/*'"
         )
-    labels = {n: (n.parts[0], who) for n, who in zip(spoken, _speakers(spoken), strict=True)}
+    labels = {n: (n.parts[0], who) for n, who in zip(nested, _speakers(nested), strict=True)}
     return [labels.get(name) for name in names], "a folder a word"
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -54,7 +55,7 @@ class Corpus:
         items = []
         with (folder / "samples.pcm").open("wb") as file:
             for item, clip in clips:
-                place = {"offset": file.tell() // 2, "length": len(clip.samples)}
+                place: dict[str, Any] = {"offset": file.tell() // 2, "length": len(clip.samples)}
                 sound = sound_hash(clip)
                 items.append(replace(item, sound=sound, start=clip.start, end=clip.end, **place))
                 file.write(_pcm(clip))

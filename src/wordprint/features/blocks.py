@@ -43,8 +43,12 @@ class Blocks(Family):
         return decibels(np.square(amplitudes), floor_db=_DEEPEST_DB)
 
     def summarise(self, analysis: Floats) -> Floats:
-        spectrogram = np.maximum(analysis, -self.floor_db)
-        return block_statistics(spectrogram, self.n_gamma or self.n_rho, self.n_rho)
+        return block_statistics(self.spectrogram(analysis), self.n_gamma or self.n_rho, self.n_rho)
+
+    def spectrogram(self, analysis: Floats) -> Floats:
+        """In dB above its own mean, which is steadier than its peak and as free of gain."""
+        floored = np.maximum(analysis, -self.floor_db)
+        return floored - floored.mean()
 
 
 @dataclass(kw_only=True)

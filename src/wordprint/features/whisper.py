@@ -59,7 +59,7 @@ class Network:
     def encode_word(
         self, clip: Clip, *, margin: float, seconds: float = 1, band_hz: int = RATE // 2
     ) -> Floats:
-        """The frames of a clip's word and `margin` seconds around, centred in `seconds` of input."""
+        """The frames of the word and `margin` seconds around, centred in `seconds` of input."""
         word = clip.around_word(_CONTEXT)
         longest = int((MAX_WORD_SECONDS + 2 * _CONTEXT) * RATE)
         mel = log_mel(word.samples[:longest], band_hz)

@@ -1,5 +1,6 @@
 """Features of whole corpora, in parallel, with the costly step of a family never done twice."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -87,4 +88,4 @@ def _read(folder: Path) -> Iterator[Floats]:
     values = np.asarray(np.memmap(folder / "values.bin", like.dtype, "r")).reshape(
         -1, *like.shape[1:]
     )
-    return (values[start:end] for start, end in zip(ends, ends[1:], strict=False))
+    return (values[start:end] for start, end in itertools.pairwise(ends))

@@ -88,9 +88,15 @@ def with_results(recogniser: Recogniser, corpus: Corpus, held: Mapping[str, Held
 
 
 def _verifier_setup(setup: Setup, examples: Examples) -> Setup | None:
-    if isinstance(setup.classifier, Prototypes) or not can_whiten(examples.matrix):
+    """Prototypes that have heard the copies, so that noise or a room does not make a word strange.
+
+    None where the classifier is that already, or the features are too wide to whiten.
+    """
+    if not can_whiten(examples.matrix):
         return None
-    return replace(setup, classifier=Prototypes())
+    if isinstance(setup.classifier, Prototypes) and (setup.augmented or not examples.copied.any()):
+        return None
+    return replace(setup, classifier=Prototypes(), augmented=True)
 
 
 def _reverse(clip: Clip) -> Clip:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wordprint.base.arrays import Floats, Ints, Matrix
+from wordprint.base.arrays import Bools, Floats, Ints, Matrix
 from wordprint.base.files import fingerprint
 from wordprint.base.space import Value
 from wordprint.corpus.store import Corpus
@@ -27,12 +27,15 @@ class Examples:
     matrix: Matrix
     labels: Ints
     sources: Ints  # the clip that a row is or was made from; -1 for typed words
+    copied: Bools
     words: int
     background: Spread | None
 
     def fit(self, setup: Setup, clips: Ints) -> tuple[Family, Classifier]:
-        """New estimators, fitted on some clips, their copies and the typed words."""
-        wanted = np.isin(self.sources, clips) | (self.sources < 0)
+        """New estimators, fitted on some clips, their copies if wanted, and the typed words."""
+        wanted = np.isin(self.sources, clips) & (setup.augmented | ~self.copied) | (
+            self.sources < 0
+        )
         matrix, labels = self.matrix[np.flatnonzero(wanted)], self.labels[wanted]
         family = dataclasses.replace(setup.family).learn(matrix)
         classifier = dataclasses.replace(setup.classifier)
@@ -72,19 +75,17 @@ class Material:
         return fingerprint({name: part.fingerprint for name, part in self.parts.items()})
 
     def setup(self, settings: Mapping[str, Value]) -> Setup:
-        """A model hears only the band that its recordings had, unless the settings say otherwise."""
+        """A model hears only the band that its recordings had, unless it is told another."""
         return Setup.parse({"band_hz": max(self.corpus.band_hz, 2000), **settings})
 
     def examples(self, setup: Setup) -> Examples:
-        key = fingerprint(setup.family.name, setup.family.get_params(), setup.augmented)
+        key = fingerprint(setup.family.name, setup.family.get_params())
         if key not in self._recent:
             self._recent = {key: self._examples(setup)}
         return self._recent[key]
 
     def _examples(self, setup: Setup) -> Examples:
-        parts = [
-            p for p in (self.corpus, self.copies if setup.augmented else None, self.typed) if p
-        ]
+        parts = [p for p in (self.corpus, self.copies, self.typed) if p]
         matrix = join([extract(setup.family, part) for part in parts])
         labels = np.searchsorted(self.words, np.concatenate([part.words for part in parts]))
         sources = np.concatenate(
@@ -94,7 +95,8 @@ class Material:
         if self.background and can_whiten(matrix):
             others = np.unique(self.background.words, return_inverse=True)[1]
             background = Spread.measure(extract(setup.family, self.background), others)
-        return Examples(matrix, labels, sources, len(self.words), background)
+        copied = np.arange(len(sources)) >= len(self.corpus)
+        return Examples(matrix, labels, sources, copied, len(self.words), background)
 
 
 def can_whiten(matrix: Matrix) -> bool:

@@ -136,7 +136,7 @@ class Assessor:
 
 def summarise(held: Mapping[str, Held]) -> dict[str, float]:
     """`{protocol}_accuracy` and `{protocol}_f1`, each with its interval and clip count."""
-    metrics = {}
+    metrics: dict[str, float] = {}
     for protocol, outcome in held.items():
         metrics |= outcome.estimate().named(f"{protocol}_accuracy")
         metrics |= outcome.estimate(macro_f1).named(f"{protocol}_f1")

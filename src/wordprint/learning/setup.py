@@ -110,7 +110,7 @@ def _build(part: type[Part], settings: Mapping[str, Any], check: bool) -> Part:
         from pydantic import ValidationError
 
         try:
-            _validator(part).validate_json(json.dumps(own), strict=True)
+            _validator(part.name).validate_json(json.dumps(own), strict=True)
         except ValidationError as error:
             fault = error.errors()[0]
             where = f"{fault['loc'][0]}: {fault['input']!r}: " if fault["loc"] else ""
@@ -119,7 +119,7 @@ def _build(part: type[Part], settings: Mapping[str, Any], check: bool) -> Part:
 
 
 @cache
-def _validator(part: type) -> Any:
+def _validator(name: str) -> Any:
     from pydantic import TypeAdapter
 
-    return TypeAdapter(part)
+    return TypeAdapter({**FAMILIES, **CLASSIFIERS}[name])

@@ -1,4 +1,4 @@
-"""From searches to a finished recogniser: the steps that `wordprint train` and the pipeline share."""
+"""From searches to a recogniser: the steps that `wordprint train` and the pipeline share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -57,25 +57,29 @@ def read_word(source: Source) -> Clip:
         raise AudioError(f"{name_of(source)}: no speech in it")
     if clip.status == "too_long":
         raise AudioError(
-            f"{name_of(source)}: over {MAX_WORD_SECONDS} s of sound, which is more than one word or "
-            "phrase; `wordprint search` finds a short example in a long recording"
+            f"{name_of(source)}: over {MAX_WORD_SECONDS} s of sound, which is more than one "
+            "word or phrase; `wordprint search` finds a short example in a long recording"
         )
     return clip
 
 
-def encoder_frames(clip: Clip) -> Floats:
+def encode_word(clip: Clip, margin: float = MARGIN) -> Floats:
     """A word's frames before the projection."""
-    return np.hstack(list(pretrained("base", 6).encode_word(clip, margin=MARGIN)[_LAYERS]))
+    return np.hstack(list(pretrained("base", 6).encode_word(clip, margin=margin)[_LAYERS]))
 
 
-def word_frames(clip: Clip) -> Floats:
-    return projection()(encoder_frames(clip))
+def encode_window(samples: Floats) -> Floats:
+    """Likewise for a few seconds of running speech."""
+    return np.hstack(list(pretrained("base", 6).encode(log_mel(samples - samples.mean()))[_LAYERS]))
+
+
+def word_frames(clip: Clip, margin: float = MARGIN) -> Floats:
+    """A query takes no margin, as running speech has no silence around its words."""
+    return projection()(encode_word(clip, margin))
 
 
 def window_frames(samples: Floats) -> Floats:
-    """Unit frames of a few seconds of running speech."""
-    layers = pretrained("base", 6).encode(log_mel(samples - samples.mean()))[_LAYERS]
-    return directions(projection()(np.hstack(list(layers))))
+    return directions(projection()(encode_window(samples)))
 
 
 def sketch(frames: Floats, steps: int) -> Floats:

@@ -69,13 +69,13 @@ def _content(source: Source) -> str:
     if isinstance(source, tuple):
         array = np.ascontiguousarray(source[0])
         return fingerprint(
-            hashlib.sha256(array).hexdigest(), array.shape, str(array.dtype), source[1]
+            hashlib.sha256(array.data).hexdigest(), array.shape, str(array.dtype), source[1]
         )
     if isinstance(source, bytes):
         return hashlib.sha256(source).hexdigest()
     if not isinstance(source, str | os.PathLike):
         source.seek(0)
-        return hashlib.file_digest(source, "sha256").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(source, "sha256").hexdigest()  # type: ignore[call-overload]
     if not os.path.isfile(source):
         return ""  # decoding will say what is wrong with it
     path, status = Path(source).resolve(), os.stat(source)

@@ -37,7 +37,8 @@ def find(query: Floats, index: Ints, *, top: int | None, threshold: float = -1) 
     scores = np.concatenate([[IMPOSSIBLE], *chunks, [IMPOSSIBLE]]) * weight
     inner = scores[1:-1]
     peaks = np.flatnonzero((inner > threshold) & (inner > scores[:-2]) & (inner >= scores[2:]))
-    taken, matches = np.zeros(len(index), bool), []
+    taken = np.zeros(len(index), bool)
+    matches: list[Match] = []
     for last in peaks[np.argsort(-inner[peaks], kind="stable")].tolist():
         if len(matches) == top:
             break

@@ -17,10 +17,13 @@ SOURCES = Path("data/sources")
 
 def list_corpus(folders: Sequence[str], name: str, entry: CorpusEntry) -> Listing:
     listing = list_recordings(_locate(folders, name, entry), entry.patterns)
-    rule = {"min_clips": entry.min_clips, "max_clips": entry.max_clips}
-    return replace(
-        listing, entries=select(listing.entries, one_a_speaker=entry.one_clip_a_speaker, **rule)
-    )  # type: ignore[arg-type]
+    chosen = select(
+        listing.entries,
+        min_clips=entry.min_clips,
+        max_clips=entry.max_clips,
+        one_a_speaker=entry.one_clip_a_speaker,
+    )
+    return replace(listing, entries=chosen)
 
 
 def _locate(folders: Sequence[str], name: str, entry: CorpusEntry) -> Path:

@@ -21,11 +21,11 @@ def score() -> None:
         pairs = score_pairs(corpus, method)
         metrics = pairs.metrics() | (pairs.error_rates(limits.same) if shipped else {})
         if given.search:
-            tables = (
+            words, queries = (
                 retrieval.read_spoken(project_root() / given.search / f)
                 for f in ("words.csv", "queries.csv")
             )
-            rankings = retrieval.rank_queries(*tables, method=method)
+            rankings = retrieval.rank_queries(words, queries, method)
             metrics |= retrieval.search_metrics(rankings)
             metrics |= retrieval.at_threshold(rankings, limits.hit) if shipped else {}
         results[name] = {key: round(float(value), 5) for key, value in metrics.items()}

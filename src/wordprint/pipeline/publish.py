@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 
 def log_now(study: str) -> None:
-    """Show a finished stage's runs at once. A store that is down must not cost the stage its work."""
+    """Show a stage's runs at once. A store that is down must not cost the stage its work."""
     folders = _records(read_params(), [study])
     try:
         if not is_published(folders, register=False):

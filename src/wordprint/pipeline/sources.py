@@ -49,7 +49,8 @@ def _stand_in(name: str, entry: CorpusEntry, error: UnreachableError) -> dict[st
         return earlier
     if len(entry.vocabulary) < 2 or not synthesis.available():
         raise WordprintError(
-            f"{error}; put the recordings in data/raw/{name}, or give a vocabulary and install the `speech` extra"
+            f"{error}; put the recordings in data/raw/{name}, or give a vocabulary "
+            "and install the `speech` extra"
         )
     log.warning("%s; %s is built from typed words instead.", error, name)
     return {"synthetic": True, "words": sorted(entry.vocabulary)}

@@ -3,6 +3,7 @@
 import dataclasses
 import shutil
 import tempfile
+import warnings
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -50,7 +51,8 @@ def package(
     answer = [
         ColSpec("double" if c == "confidence" else "string", c, required=False) for c in _ANSWER
     ]
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*An input example was not provided")
         code = Path(scratch) / PACKAGE.name
 
         def unwanted(parent: str, names: list[str]) -> list[str]:

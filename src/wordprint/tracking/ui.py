@@ -1,6 +1,5 @@
 """MLflow's own UI, on the project's store."""
 
-import os
 import subprocess
 import sys
 
@@ -18,10 +17,7 @@ def run_ui(port: int) -> None:
     command = [sys.executable, "-m", "mlflow", "ui", "--port", str(port), "--workers", "1"]
     command += ["--backend-store-uri", store.uri, "--no-serve-artifacts"]
     command += ["--default-artifact-root", store.artifact_location("") or ""]
-    # Job execution alone would cost 20 s, 15 processes and 2 GB.
-    with subprocess.Popen(
-        command, env={"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", **os.environ}
-    ) as server:
+    with subprocess.Popen(command) as server:
         try:
             failed = server.wait()
         finally:

@@ -107,7 +107,7 @@ class _Upload(io.BufferedReader):
 
 
 def _named(upload: UploadFile) -> BinaryIO:
-    file = _Upload(upload.file)  # type: ignore[type-var]
+    file = _Upload(upload.file)  # type: ignore[arg-type]
     file.name = upload.filename or "upload"
     return file
 

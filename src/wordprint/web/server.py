@@ -22,7 +22,7 @@ def serve(
     host: str = "127.0.0.1",
     allow_hosts: Collection[str] = (),
 ) -> None:
-    """Serve the API and its page. Clients may call it by `host`, a loopback name or `allow_hosts`."""
+    """Serve the API and its page, to be called by `host`, a loopback name or `allow_hosts`."""
     follower = Follower(os.fspath(model)) if model else None
     app = create_app(follower, {"localhost", "127.0.0.1", "::1", host, *allow_hosts})
     try:

@@ -28,7 +28,7 @@ class Follower:
         self._current = located.label, load(located.folder)
 
     def current(self) -> tuple[str, Recogniser]:
-        """The version's label and its recogniser. One that cannot be loaded leaves the last in place."""
+        """The version's label and recogniser. One that fails to load leaves the last in place."""
         if time.monotonic() >= self._next_look and self._looking.acquire(blocking=False):
             try:
                 self._look()

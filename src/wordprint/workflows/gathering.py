@@ -23,51 +23,54 @@ log = logging.getLogger(__name__)
 
 
 def gather(
-    data: Data | None, words: list[str], pattern: str | None, voices: Sequence[str]
+    data: Data | None, words: list[str], pattern: str | None, voices: Sequence[str], *, copy: bool
 ) -> tuple[Material, list[Finding]]:
+    """Without `copy`, there are no augmented copies and no background words."""
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=project_cache("corpora")) as scratch:
-        material, findings = _gather(data, words, Path(scratch), pattern, voices)
+        folder = Path(scratch)
+        findings: list[Finding] = []
+        if data is None:
+            log.warning("Typed words: this model will rest on synthetic speech alone.")
+            material = Material(_type(words, folder / "corpus", voices, alone=True))
+        else:
+            material, findings = _recorded(data, words, folder, pattern, voices)
+        if copy:
+            material.copies = derived.make_copies(
+                material.corpus,
+                folder / "copies",
+                copies=_COPIES,
+                limit=_MAX_COPIES,
+                chances=derived.EVERYDAY,
+                seed=0,
+            )
+            material.background = _background(material.words, folder / "background")
         return Material(
             **{part: _keep(corpus) for part, corpus in material.parts.items()}
         ), findings
 
 
-def _gather(
-    data: Data | None, words: list[str], folder: Path, pattern: str | None, voices: Sequence[str]
+def _recorded(
+    data: Data, words: list[str], folder: Path, pattern: str | None, voices: Sequence[str]
 ) -> tuple[Material, list[Finding]]:
-    findings: list[Finding] = []
-    typed, takes = None, len(synthesis.TAKES)
-    if data is None:
-        log.warning("Typed words: this model will rest on synthetic speech alone.")
-        corpus = derived.type_words(
-            words, folder / "corpus", voices=voices, takes=takes, copies=0, seed=0
-        )
-        require_examples(corpus.words.tolist(), words)
-    else:
-        corpus, listing, findings = read_data(data, folder / "corpus", pattern)
-        recorded = {same_label(word): word for word in corpus.words.tolist()}
-        if words:
-            words = [recorded.get(same_label(word), word) for word in words]
-            log.warning("Topping up with synthetic speech: %s.", ", ".join(words))
-            typed = derived.type_words(
-                words, folder / "typed", voices=voices, takes=takes // 2, copies=1, seed=0
-            )
-        require_examples(
-            [*corpus.words.tolist(), *(typed.words.tolist() if typed else [])],
-            [e.word for e in listing.entries],
-        )
-        require_examples(corpus.words.tolist() * 2)
-    copies = derived.make_copies(
-        corpus,
-        folder / "copies",
-        copies=_COPIES,
-        limit=_MAX_COPIES,
-        chances=derived.EVERYDAY,
-        seed=0,
-    )
-    return Material(
-        corpus, copies, typed, _background([*corpus.words.tolist(), *words], folder / "background")
-    ), findings
+    corpus, listing, findings = read_data(data, folder / "corpus", pattern)
+    spelt = {same_label(entry.word): entry.word for entry in listing.entries}
+    words, typed = [spelt.get(same_label(word), word) for word in words], None
+    if words:
+        log.warning("Topping up with synthetic speech: %s.", ", ".join(words))
+        typed = _type(words, folder / "typed", voices, alone=False)
+    require_examples([*corpus.words.tolist(), *words, *words], list(spelt.values()))
+    if len(set(corpus.words)) < 2:
+        raise WordprintError("an estimate of accuracy needs recordings of at least 2 words")
+    return Material(corpus, typed=typed), findings
+
+
+def _type(words: list[str], folder: Path, voices: Sequence[str], *, alone: bool) -> Corpus:
+    """Beside recordings, typed words are fewer, and bring their own copies."""
+    takes, copies = (len(synthesis.TAKES), 0) if alone else (len(synthesis.TAKES) // 2, 1)
+    typed = derived.type_words(words, folder, voices=voices, takes=takes, copies=copies, seed=0)
+    if unsaid := set(words) - set(typed.words.tolist()):
+        raise WordprintError(f"{min(unsaid)!r} is not one word or short phrase when it is spoken")
+    return typed
 
 
 def _background(avoid: Sequence[str], folder: Path) -> Corpus | None:

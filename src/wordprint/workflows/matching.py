@@ -45,7 +45,7 @@ class Hit:
 
 
 class Hits(list[Hit]):
-    """Each query's hits, best first. `errors` has a message for each file that could not be read."""
+    """Each query's hits, best first. `errors` has a message for each unreadable file."""
 
     errors: list[str]
 
@@ -71,7 +71,7 @@ def compare(a: Source, b: Source) -> Comparison:
 def compare_pairs(
     pairs: str | os.PathLike[str] | Iterable[tuple[Source, Source]],
 ) -> list[Comparison]:
-    """Many comparisons, from pairs or from a CSV with columns a and b. Each file is encoded once."""
+    """Compare pairs, or the columns a and b of a CSV. Each file is encoded once."""
     if isinstance(pairs, str | os.PathLike):
         names = [(line["a"], line["b"]) for line in read_table(Path(pairs), ["a", "b"])]
         files = {
@@ -122,7 +122,7 @@ def search(
     if not isinstance(query, Mapping):
         query = {os.fspath(query) if isinstance(query, str | os.PathLike) else "query": query}
     words = {
-        name: average([word_frames(clip) for clip in _examples(each)])
+        name: average([word_frames(clip, 0) for clip in _examples(each)])
         for name, each in query.items()
     }
     floor = threshold if threshold is not None else -1 if top else thresholds().hit

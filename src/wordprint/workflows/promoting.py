@@ -108,8 +108,7 @@ def rollback(name: str) -> int:
 def sync() -> list[Registration]:
     """Log and register the trainings that finished while the store could not take them."""
     registrations = publish_pending()
-    for message in registrations or ["No training is waiting."]:
-        log.info("%s", message)
+    log.info("%s", "\n".join(map(str, registrations)) or "No training is waiting.")
     return registrations
 
 

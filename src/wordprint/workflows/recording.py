@@ -17,7 +17,7 @@ RECIPE = "recipe.json"  # an artifact: what `register` needs to refit one of the
 
 _ORIGINS = {
     "none": "",
-    "some": " Typed words, spoken by Piper, were added to the recordings; only recordings were scored.",
+    "some": " Synthetic speech was added to the recordings; only recordings were scored.",
     "all": " SYNTHETIC: trained and scored on typed words alone, so no figure is one for people.",
 }
 
@@ -73,5 +73,5 @@ def record_training(
 
 
 def _base(folder: Path) -> Path:
-    """A stage's paths start at its own folder, which for an experiment is not the project's root."""
+    """A stage's paths start at its own folder, which for an experiment is not the root."""
     return project_root() if folder.is_absolute() else Path.cwd()

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 def register(run: str, *, name: str) -> Registration:
-    """`run` is a run's id or name. A trial has no model, so it is fitted again on its run's data."""
+    """`run` is a run's id or name. A trial has no model, so it is refitted on its data."""
     check_name(name)
     with Store.find().open(write=True) as client:
         from wordprint.tracking.registry import Registry
@@ -79,5 +79,5 @@ def _reopen(path: str, fingerprint: str) -> Corpus:
     if (folder / "manifest.csv").exists() and (corpus := Corpus(folder)).fingerprint == fingerprint:
         return corpus
     raise WordprintError(
-        f"{path} no longer holds the clips of that trial; restore them (`dvc checkout`) or train again"
+        f"{path} no longer holds the clips of that trial; `dvc checkout` them or train again"
     )

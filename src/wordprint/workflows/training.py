@@ -14,6 +14,7 @@ from wordprint.base.space import Choice, Range, Space, options
 from wordprint.corpus import splits
 from wordprint.corpus.ingest import save_findings, tell
 from wordprint.corpus.listing import Finding, spelling
+from wordprint.features import FAMILIES
 from wordprint.learning.calibration import FALSE_ACCEPT, probabilities
 from wordprint.learning.classifiers.classifier import NEVER
 from wordprint.learning.material import Material
@@ -48,9 +49,10 @@ def train(
     settings: Mapping[str, Choice] | None = None,
     false_accept: float = FALSE_ACCEPT,
 ) -> Training:
-    """Train on `data`, on typed `words`, or on both. `settings` pins or replaces what is searched."""
+    """Train on `data`, typed `words` or both. `settings` pins or replaces what is searched."""
     check_name(name)
     search = _search(features, trials, settings or {})
+    wide = FAMILIES[features].sparse
     if not 0 < false_accept < 1:
         raise WordprintError(f"a false-accept target of {false_accept} is not between 0 and 1")
     typed = list(
@@ -60,7 +62,7 @@ def train(
     )
     if data is None and len(typed) < 2:
         raise WordprintError("give a folder or a CSV of recordings, or at least 2 typed words")
-    material, findings = gather(data, typed, pattern, voices)
+    material, findings = gather(data, typed, pattern, voices, copy=not wide)
     outer = splits.cross_validation(material.corpus)
     if material.corpus.synthetic or np.median(np.bincount(material.labels)) < _MIN_TO_TUNE:
         reason = (
@@ -136,7 +138,7 @@ def _doubtful_labels(material: Material, trained: Trained) -> list[Finding]:
     for row, own, scores in zip(rehearsal.rows, chances, rehearsal.scores, strict=True):
         label = material.labels[row]
         if own.argmax() != label and own.max() > _SURE and scores[label] > NEVER:
-            detail = f"sounds like {material.words[own.argmax()]!r}, with a probability of {own.max():.2f}"
+            detail = f"sounds like {material.words[own.argmax()]!r}, at {own.max():.0%}"
             doubts.append(
                 Finding(material.corpus.items[row].path, "likely wrong label", detail, False)
             )

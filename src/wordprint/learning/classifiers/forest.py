@@ -1,7 +1,9 @@
 """scikit-learn's random forest, kept as arrays of nodes."""
 
-from dataclasses import dataclass
-from typing import ClassVar, Literal
+import hashlib
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -12,7 +14,11 @@ from wordprint.learning.classifiers.classifier import Classifier, Spread
 
 @dataclass(kw_only=True)
 class Forest(Classifier):
-    """scikit-learn's defaults. A word's score is the log of its share of the trees' votes."""
+    """scikit-learn's defaults. A word's score is the log of its share of the trees' votes.
+
+    Trees grow from the root, so one limited in depth is the top of a full one. They are grown
+    whole and read down to `max_depth`, and a grid of depths grows them once.
+    """
 
     trees: Count = 100
     max_depth: Count | None = None
@@ -21,30 +27,48 @@ class Forest(Classifier):
     name: ClassVar[str] = "forest"
 
     def _fit(self, matrix: Floats, labels: Ints, background: Spread | None) -> None:
-        from sklearn.ensemble import RandomForestClassifier
-
-        forest = RandomForestClassifier(
-            self.trees, criterion=self.criterion, max_depth=self.max_depth, random_state=0
-        )
-        # A tree reads one feature at a time, which column order keeps together in memory.
-        trees = [tree.tree_ for tree in forest.fit(np.asfortranarray(matrix), labels).estimators_]
-        sizes = [tree.node_count for tree in trees]
-        self.roots_ = np.cumsum([0, *sizes[:-1]])
-        children = np.concatenate([np.c_[t.children_left, t.children_right] for t in trees])
-        itself = np.arange(len(children))[:, None]  # where a leaf leads
-        self.children_ = np.where(
-            children < 0, itself, children + self.roots_.repeat(sizes)[:, None]
-        )
-        self.features_ = np.concatenate([np.maximum(tree.feature, 0) for tree in trees])
-        self.thresholds_ = np.concatenate([tree.threshold for tree in trees])
-        self.votes_ = np.concatenate([tree.value[:, 0] for tree in trees]).astype(np.float32)
+        digest = hashlib.sha256(matrix.tobytes() + labels.tobytes()).digest()
+        self.restore(_grow(_Rows(digest, matrix, labels), self.trees, self.criterion))
 
     def _scores(self, matrix: Floats) -> Floats:
-        rows = np.arange(len(matrix))[:, None]
-        nodes = np.tile(self.roots_, (len(matrix), 1))
-        for _ in range(len(self.children_)):
-            right = matrix[rows, self.features_[nodes]] > self.thresholds_[nodes]
-            nodes, before = self.children_[nodes, right.astype(int)], nodes
+        tree, rows = self.state(), np.arange(len(matrix))[:, None]
+        nodes = np.tile(tree["roots_"], (len(matrix), 1))
+        for _ in range(self.max_depth or len(tree["children_"])):
+            right = matrix[rows, tree["features_"][nodes]] > tree["thresholds_"][nodes]
+            nodes, before = tree["children_"][nodes, right.astype(int)], nodes
             if np.array_equal(nodes, before):
                 break
-        return np.log(self.votes_[nodes].mean(axis=1) + 1e-3)
+        return np.log(tree["votes_"][nodes].mean(axis=1) + 1e-3)
+
+
+@dataclass
+class _Rows:
+    """Training rows as a cache's key, which lets go of them once they are used."""
+
+    digest: bytes
+    matrix: Any = field(compare=False)
+    labels: Ints = field(compare=False)
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+
+@lru_cache(maxsize=32)
+def _grow(rows: _Rows, count: int, criterion: str) -> dict[str, Any]:
+    from sklearn.ensemble import RandomForestClassifier
+
+    # A tree reads one feature at a time, which column order keeps together in memory.
+    forest = RandomForestClassifier(count, criterion=criterion, random_state=0)
+    trees = [t.tree_ for t in forest.fit(np.asfortranarray(rows.matrix), rows.labels).estimators_]
+    rows.matrix = None
+    sizes = [tree.node_count for tree in trees]
+    roots = np.cumsum([0, *sizes[:-1]])
+    children = np.concatenate([np.c_[tree.children_left, tree.children_right] for tree in trees])
+    itself = np.arange(len(children))[:, None]  # where a leaf leads
+    return {
+        "roots_": roots,
+        "children_": np.where(children < 0, itself, children + roots.repeat(sizes)[:, None]),
+        "features_": np.concatenate([np.maximum(tree.feature, 0) for tree in trees]),
+        "thresholds_": np.concatenate([tree.threshold for tree in trees]),
+        "votes_": np.concatenate([tree.value[:, 0] for tree in trees]).astype(np.float32),
+    }

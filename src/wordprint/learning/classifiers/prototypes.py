@@ -50,7 +50,7 @@ class Prototypes(Classifier):
 
 
 def whitening(covariance: Floats, scale: Floats, shrinkage: float) -> Floats:
-    """The matrix that makes a covariance the identity, after shrinking it towards `scale` squared."""
+    """What makes a covariance the identity, once it is shrunk towards `scale` squared."""
     from scipy.linalg import lapack
 
     shrunk = (1 - shrinkage) * covariance / np.outer(scale, scale)

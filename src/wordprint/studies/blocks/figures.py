@@ -37,11 +37,11 @@ def draw_data(material: Material, family: Blocks, folder: Path) -> None:
         for axes, (label, values) in zip(pair, scales.items(), strict=True):
             axes.plot(hz[: len(values)], values, c=BLUE, lw=0.5)
             axes.set(xlabel="frequency (Hz)", ylabel=label, title=title)
-    spectrogram = np.maximum(family.analyse(clip), -family.floor_db)
+    spectrogram = family.spectrogram(family.analyse(clip))
     extent = (0, len(clip.samples) / RATE, 0, family.band_hz)
     layout = {"origin": "lower", "aspect": "auto", "extent": extent, "cmap": "magma"}
     with figure(folder / "4-spectrogram.png", size=_WIDE) as axes:
-        axes.figure.colorbar(axes.imshow(spectrogram.T, **layout), label="dB below the peak")
+        axes.figure.colorbar(axes.imshow(spectrogram.T, **layout), label="dB above the mean")
         axes.set(xlabel="time (s)", ylabel="frequency (Hz)", title=title)
     means, deviations = block_statistics(spectrogram, _GRID, _GRID).reshape(2, _GRID, _GRID)
     with figure(folder / "5-blocks.png", 1, 3, size=(10, 2.8), sharey=True) as trio:

@@ -47,12 +47,12 @@ def block_section(name: str, corpus: Corpus, trained: Mapping[str, Trained], bes
         f"## The block study, on {markdown.text(name)}",
         markdown.SYNTHETIC if corpus.synthetic else None,
         f"{describe(corpus)}. Every split repeats the whole procedure on its own training clips. "
-        "`forest` and `svm` follow the report; `joint` searches the blocks, the spectrogram and the "
-        "SVM together. The holdout figure is the mean of five seeded splits.",
+        "`forest` and `svm` follow the report; `joint` searches the blocks, the spectrogram "
+        "and the SVM together. The holdout figure is the mean of five seeded splits.",
         markdown.table(["method", *["published F1 (digits)"] * published, *headings], results),
         f"The final models, chosen likewise on all the clips. `{best}` is the one registered.",
         markdown.table(["method", "settings", *["published"] * published], chosen),
-        "Table I: validation macro F1, as the mean over the holdout splits. These are selection scores.",
+        "Table I: validation macro F1, averaged over the holdout splits (selection scores).",
         *(_grid(trained[classifier].trials) for classifier in BLOCK_CLASSIFIERS),
         *(markdown.picture("blocks", file, caption) for file, caption in _CAPTIONS.items()),
         *(markdown.picture("blocks", f"confusion-{m}", f"Confusions of `{m}`.") for m in trained),

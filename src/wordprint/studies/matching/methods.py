@@ -10,12 +10,12 @@ from wordprint.audio.decode import RATE
 from wordprint.base.arrays import Floats
 from wordprint.features.whisper import FRAME
 from wordprint.learning.classifiers.prototypes import directions
-from wordprint.matching.frames import MARGIN, window_frames, word_frames
+from wordprint.matching.frames import window_frames, word_frames
 
 
 @dataclass(frozen=True)
 class Method:
-    word: Callable[[Clip], Floats]
+    word: Callable[[Clip, float], Floats]  # from a clip, and the margin to keep around its word
     window: Callable[[Floats], Floats]
 
 
@@ -34,5 +34,5 @@ def _mfcc(samples: Floats) -> Floats:
 
 METHODS = {
     "encoder": Method(word_frames, window_frames),
-    "mfcc": Method(lambda clip: _mfcc(clip.around_word(MARGIN).samples), _mfcc),
+    "mfcc": Method(lambda clip, margin: _mfcc(clip.around_word(margin).samples), _mfcc),
 }

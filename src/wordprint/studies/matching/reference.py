@@ -1,87 +1,111 @@
 """Make the statistics that `compare`, `search` and `practice` ship with: `make reference`.
 
 The projection is learned from typed words alone. The thresholds come from the digits, and from
-queries whose words are not among the scored ones. No scored corpus or query has a part in them.
+queries whose words are not among the scored ones.
 """
 
 import tempfile
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import safetensors.numpy
 from sklearn.linear_model import LogisticRegression
 
-from wordprint.audio import synthesis
+from wordprint.audio import augment, synthesis
+from wordprint.audio.decode import RATE
+from wordprint.base.arrays import Floats
 from wordprint.base.files import write_json
-from wordprint.base.parallel import spread
+from wordprint.base.parallel import progress, spread
 from wordprint.corpus.derived import background_words, type_words
 from wordprint.corpus.store import Corpus
+from wordprint.features.whisper import FRAME
 from wordprint.learning.classifiers.classifier import Spread
 from wordprint.learning.classifiers.prototypes import whitening
 from wordprint.matching.comparing import STEPS
-from wordprint.matching.frames import REFERENCE, Thresholds, encoder_frames, sketch
+from wordprint.matching.frames import (
+    MARGIN,
+    REFERENCE,
+    Thresholds,
+    encode_window,
+    encode_word,
+    sketch,
+)
 from wordprint.studies.matching.methods import METHODS
-from wordprint.studies.matching.retrieval import Ranking, Spoken, rank_queries, read_spoken
+from wordprint.studies.matching.retrieval import rank_queries, read_spoken
 from wordprint.studies.matching.same_different import score_pairs
 
 _WIDTH = 192
 _SHRINKAGE = 0.2
-_FALSE_HITS = 3  # an hour, aimed at so that other queries stay under 5
-_QUERIES = 300
+_SENTENCES, _SENTENCE_WORDS = 600, 8
+_FALSE_HITS = 3  # an hour: aimed low, so that other queries stay under 5
+_QUERIES = 400
+_MIN_QUERY = 0.3  # seconds; shorter words are mostly "the" and "of"
+
+Example = tuple[str, Floats]
 
 
 def make_projection() -> None:
-    """Linear discriminant analysis, in which each moment of each word is a class."""
+    """Linear discriminant analysis, in which each moment of each word is a class.
+
+    Every word is heard alone and run together with others, so that a query said alone is found
+    in running speech.
+    """
     with tempfile.TemporaryDirectory() as folder:
         words = background_words([], 1000)
-        corpus = type_words(words, Path(folder), voices=synthesis.VOICES, takes=1, copies=6, seed=0)
-        sketches = spread(
-            lambda row: sketch(encoder_frames(corpus[row]), STEPS), range(len(corpus)), here=True
-        )
-        frames = np.stack(list(sketches))
-    labels = np.unique(corpus.words, return_inverse=True)[1]
+        corpus = type_words(words, Path(folder), voices=synthesis.VOICES, takes=1, copies=5, seed=0)
+        examples = list(progress(spread(_alone, range(len(corpus)), corpus, here=True), "words"))
+        for sentence in progress(spread(_together, range(_SENTENCES), corpus, here=True), "runs"):
+            examples += sentence
+    labels = np.unique([word for word, _ in examples], return_inverse=True)[1]
+    frames = np.stack([frames for _, frames in examples])
     moments = [Spread.measure(frames[:, step], labels) for step in range(STEPS)]
-    origin, within = (
-        frames.mean(axis=(0, 1)),
-        np.mean([moment.within for moment in moments], axis=0),
-    )
+    origin, within = frames.mean(axis=(0, 1)), np.mean([m.within for m in moments], axis=0)
     white = whitening(within, frames.std(axis=(0, 1)), _SHRINKAGE)
     centres = (np.concatenate([moment.centres for moment in moments]) - origin) @ white
     axes = white @ np.linalg.eigh(centres.T @ centres)[1][:, ::-1][:, :_WIDTH]
-    REFERENCE.mkdir(exist_ok=True)
     arrays = {"origin": origin.astype(np.float16), "axes": axes.astype(np.float16, order="C")}
     (REFERENCE / "projection.safetensors").write_bytes(safetensors.numpy.save(arrays))
 
 
 def make_thresholds(digits: Corpus, search: Path) -> Thresholds:
-    """`same` is where the two words are as likely one as not, on pairs that are half of each."""
+    """`same` is the score of even odds among the digits, where one pair in ten is the same."""
     pairs = score_pairs(digits, METHODS["encoder"])
-    odds = LogisticRegression(class_weight="balanced").fit(pairs.scores[:, None], pairs.same)
+    odds = LogisticRegression(C=100).fit(pairs.scores[:, None], pairs.same)
     sharpness = odds.coef_.item()
-    rankings = development_rankings(search)
+
+    words = read_spoken(search / "words.csv")
+    scored = {query.word for query in read_spoken(search / "queries.csv")}
+    usable = [w for w in words if w.word not in scored and w.end - w.start >= _MIN_QUERY]
+    queries = [usable[row] for row in np.random.default_rng(0).permutation(len(usable))[:_QUERIES]]
+    rankings = rank_queries(words, queries, METHODS["encoder"])
     absent = np.sort(np.concatenate([ranking.absent for ranking in rankings]))[::-1]
-    hit = absent[int(_FALSE_HITS * sum(ranking.absent_hours for ranking in rankings))]
-    found = Thresholds(
-        round(-odds.intercept_.item() / sharpness, 3), round(sharpness, 1), round(float(hit), 3)
-    )
+    hit = float(absent[int(_FALSE_HITS * sum(ranking.absent_hours for ranking in rankings))])
+
+    same = -odds.intercept_.item() / sharpness
+    found = Thresholds(round(same, 3), round(sharpness, 1), round(hit, 3))
     write_json(REFERENCE / "thresholds.json", found)
     return found
 
 
-def development_rankings(search: Path) -> list[Ranking]:
-    words = read_spoken(search / "words.csv")
-    scored = {query.word for query in read_spoken(search / "queries.csv")}
-    heard_in = Counter(word for word, _ in {(spoken.word, spoken.recording) for spoken in words})
-    usable: dict[tuple[str, Path], Spoken] = {
-        (spoken.word, spoken.recording): spoken
-        for spoken in words
-        if spoken.word not in scored
-        and heard_in[spoken.word] > 1
-        and spoken.end - spoken.start >= 0.3
-    }
-    queries = [
-        list(usable.values())[i]
-        for i in np.random.default_rng(0).permutation(len(usable))[:_QUERIES]
+def _alone(row: int, corpus: Corpus) -> Example:
+    return corpus.items[row].word, sketch(encode_word(corpus[row]), STEPS)
+
+
+def _together(seed: int, corpus: Corpus) -> list[Example]:
+    """Some words of one voice, hurried and joined, as they would be in a sentence."""
+    rng, voice = np.random.default_rng(seed), synthesis.VOICES[seed % len(synthesis.VOICES)]
+    clean = [row for row, i in enumerate(corpus.items) if i.speaker == voice and not i.effects]
+    rows, parts = rng.choice(clean, _SENTENCE_WORDS), []
+    for clip in map(corpus.__getitem__, rows):
+        word = clip.samples[clip.start : clip.end]
+        cut = word[: int(len(word) * rng.uniform(0.85, 1))]
+        parts.append(augment.stretch(cut, rng.uniform(0.55, 0.8)) * rng.uniform(0.5, 1))
+    samples = augment.timbre(augment.pitch(np.concatenate(parts), rng), rng).astype(np.float32)
+    noisy = augment.add_noise(samples, rng, snr_db=rng.uniform(20, 45), tilt=1, pauses=(0, 0))
+    frames, margin = encode_window(noisy[: 5 * RATE]), round(MARGIN * RATE / FRAME)
+    edges = np.cumsum([0, *map(len, parts)]) // FRAME
+    return [
+        (corpus.items[row].word, sketch(frames[max(first - margin, 0) : last + margin + 1], STEPS))
+        for row, first, last in zip(rows, edges, edges[1:], strict=False)
+        if last < len(frames)
     ]
-    return rank_queries(words, queries, METHODS["encoder"])

@@ -64,7 +64,7 @@ def read_spoken(path: Path) -> list[Spoken]:
 def rank_queries(
     words: Sequence[Spoken], queries: Sequence[Spoken], method: Method
 ) -> list[Ranking]:
-    """Cut each query out and seek it in the other recordings. One that none holds is left out."""
+    """Cut each query out and seek it in the other recordings."""
     occurrences = defaultdict(list)
     for spoken in words:
         occurrences[spoken.recording, spoken.word].append(spoken)
@@ -73,13 +73,12 @@ def rank_queries(
         samples = np.concatenate(list(stream(recording)))
         indexes[recording] = np.concatenate(list(encode_stream([samples], method.window)))
         for query in (query for query in queries if query.recording == recording):
-            examples[query] = method.word(
-                Clip.from_samples(samples[int(query.start * RATE) : int(query.end * RATE)])
-            )
+            cut = samples[int(query.start * RATE) : int(query.end * RATE)]
+            examples[query] = method.word(Clip.from_samples(cut), 0)
     rankings = []
     for query in queries:
         hits, absent, hours, count = [], [], 0.0, 0
-        for recording in indexes.keys() - {query.recording}:
+        for recording in sorted(indexes.keys() - {query.recording}):
             waiting = list(occurrences[recording, query.word])
             matches = find(examples[query], indexes[recording], top=_TOP)
             count += len(waiting)
@@ -89,19 +88,17 @@ def rank_queries(
             hits += [
                 (match.score, _claim(waiting, (match.start + match.end) / 2)) for match in matches
             ]
-        if count:
-            scores, right = (
-                np.array(sorted(hits, key=lambda hit: (-hit[0], hit[1]))).reshape(-1, 2).T
-            )
-            rankings.append(Ranking(scores, right.astype(bool), count, np.array(absent), hours))
-    if not rankings:
-        raise WordprintError(
-            "no query's word occurs in another recording, so search cannot be scored"
-        )
+        hits.sort(key=lambda hit: (-hit[0], hit[1]))
+        scores, right = np.array(hits).reshape(-1, 2).T
+        rankings.append(Ranking(scores, right.astype(bool), count, np.array(absent), hours))
+    if not any(ranking.occurrences for ranking in rankings):
+        raise WordprintError("no query's word occurs in another recording, so search has no score")
     return rankings
 
 
 def search_metrics(rankings: Sequence[Ranking]) -> dict[str, float]:
+    """Over the queries whose word there was to find."""
+    rankings = [ranking for ranking in rankings if ranking.occurrences]
     precisions = [ranking.average_precision for ranking in rankings]
     mean, margin = np.mean(precisions), 1.96 * np.std(precisions) / np.sqrt(len(rankings))
     figures = {"": mean, "_low": max(mean - margin, 0), "_high": min(mean + margin, 1)}

@@ -10,6 +10,7 @@ from wordprint.base.parallel import spread
 from wordprint.corpus import splits
 from wordprint.corpus.store import Corpus
 from wordprint.matching.comparing import similarities
+from wordprint.matching.frames import MARGIN
 from wordprint.studies.matching.methods import Method
 
 _MAX_CLIPS = 2000  # two million pairs
@@ -61,5 +62,7 @@ def score_pairs(corpus: Corpus, method: Method) -> Pairs:
     same = np.equal(*words[pairs].T)
     if same[strangers := np.not_equal(*speakers[pairs].T)].any():
         pairs, same = pairs[strangers], same[strangers]
-    frames = list(spread(lambda row: method.word(corpus[row]), range(len(corpus)), here=True))
+    frames = list(
+        spread(lambda row: method.word(corpus[row], MARGIN), range(len(corpus)), here=True)
+    )
     return Pairs(pairs, similarities(frames, pairs), same)

@@ -50,7 +50,7 @@ def matching_section(
     return markdown.section(
         f"## Comparing words, on {markdown.text(name)}",
         markdown.SYNTHETIC if synthetic else None,
-        f"{shipped['clips']:,.0f} clips and {shipped['pairs']:,.0f} pairs. Both methods use the same DTW.",
+        f"{shipped['clips']:,.0f} clips and {shipped['pairs']:,.0f} pairs, under one DTW.",
         markdown.table(["frames", *columns.values()], rows),
         " ".join(remarks),
         *(markdown.picture("matching", method, f"Scores with `{method}`.") for method in results),

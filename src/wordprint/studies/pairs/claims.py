@@ -50,7 +50,8 @@ def check_claims(errors: Mapping[str, PairErrors], *, spelt_as_spoken: bool) -> 
                 yield Claim(claim, f"{family}: the labels show no such words", "inconclusive")
                 continue
             these, others = found.by_word[chosen], found.by_word[~chosen]
-            evidence = f"{family}: {these.mean():.1%} for {len(these)} words, {others.mean():.1%} for the rest"
+            evidence = f"{family}: {these.mean():.1%} for {len(these)} words"
+            evidence += f", {others.mean():.1%} for the rest"
             yield _judged(
                 claim,
                 evidence,

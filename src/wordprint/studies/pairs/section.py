@@ -63,9 +63,10 @@ def pair_section(
     return markdown.section(
         f"## The pair study, on {markdown.text(name)}",
         markdown.SYNTHETIC if synthetic else None,
-        f"Table 1. {len(found.words)} words, {len(found.by_pair):,} pairs, {found.clips.sum():,} clips, of which "
-        f"{found.test_clips:,} test. The learning rate is in points of test error a clip. Settings were "
-        "chosen by cross-validation on training clips, where the report chose them by test error.",
+        f"Table 1. {len(found.words)} words, {len(found.by_pair):,} pairs, "
+        f"{found.clips.sum():,} clips, of which {found.test_clips:,} test. The learning rate is "
+        "in points of test error a clip. Settings were chosen by cross-validation on training "
+        "clips, where the report chose them by test error.",
         markdown.table(
             header + ["published (other words): test error; learning rate"] * (not synthetic), rows
         ),

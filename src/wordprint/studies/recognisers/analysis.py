@@ -15,10 +15,12 @@ from wordprint.base.parallel import spread
 from wordprint.corpus import splits
 from wordprint.corpus.splits import Split
 from wordprint.corpus.store import Corpus
+from wordprint.features import Family
+from wordprint.learning.classifiers import Classifier
 from wordprint.learning.driver import Trial
 from wordprint.learning.extraction import extract_clips
 from wordprint.learning.fitting import fit_recogniser
-from wordprint.learning.material import Material, score_rows
+from wordprint.learning.material import Examples, Material, score_rows
 from wordprint.learning.metrics import Estimate
 from wordprint.learning.nested import Assessor, Held, Nest
 from wordprint.learning.recogniser import Recogniser
@@ -45,7 +47,7 @@ class Rank:
 
 
 def leaderboard(assessor: Assessor, trials: Sequence[Trial], nests: Sequence[Nest]) -> list[Rank]:
-    """Each search on its own, nested like the whole. `nests` are of one protocol, then the final."""
+    """Each search on its own, nested like the whole. `nests` are one protocol's, and the final."""
     material, ranks = assessor.material, []
     rows = splits.at_most(material.corpus, np.arange(len(material.corpus)), _TIMED_CLIPS)
     sounds = [(material.corpus[row].samples, RATE) for row in rows]
@@ -105,12 +107,10 @@ def under_noise(
         extract_clips(setup.family, [_in_noise(corpus[row], level, rng) for row in rows])
         for level in NOISE_LEVELS
     ]
-    curves = {}
+    curves, examples = {}, material.examples(setup)
     for augmented in False, True:
-        variant = replace(setup, augmented=augmented)
-        examples = material.examples(variant)
         right = np.zeros((len(noisy), len(rows)), bool)
-        models = spread(lambda fold, e=examples, v=variant: e.fit(v, fold.train), folds, here=True)
+        models = spread(_fit, folds, replace(setup, augmented=augmented), examples)
         for fold, fitted in zip(folds, models, strict=True):
             own = np.isin(rows, fold.test)
             for level, matrix in enumerate(noisy):
@@ -123,7 +123,7 @@ def under_noise(
 def on_strangers(
     material: Material, setup: Setup, folds: Sequence[Split], false_accept: float
 ) -> Scored | None:
-    """Hide a third of the words and of the speakers, fit and calibrate, then score those speakers."""
+    """Fit and calibrate without a third of the words and speakers, then score those speakers."""
     if len(material.words) < _MIN_WORDS:
         return None
     corpus = material.corpus
@@ -134,6 +134,10 @@ def on_strangers(
         return None
     recogniser, _ = fit_recogniser(material, setup, false_accept=false_accept, rows=rows)
     return score(recogniser, corpus.take(strangers), dict.fromkeys(hidden.tolist(), ""))
+
+
+def _fit(fold: Split, setup: Setup, examples: Examples) -> tuple[Family, Classifier]:
+    return examples.fit(setup, fold.train)
 
 
 def _in_noise(clip: Clip, level: float, rng: np.random.Generator) -> Clip:

@@ -46,28 +46,30 @@ def recogniser_section(
         for r in ranks
     )
     rejection = trained.recogniser.rejection
+    introduction = (
+        f"Rejection, at a false-accept target of {rejection.false_accept if rejection else 1:.0%}. "
+        "A third of the words and of the speakers were kept from fitting and calibration, and "
+        "these are those speakers' clips:"
+    )
     return markdown.section(
         f"## The recogniser for {markdown.text(name)}",
         markdown.SYNTHETIC if corpus.synthetic else None,
-        f"{describe(corpus)}. Each split chose among all {len(trained.trials)} trials on its own training clips.",
+        f"{describe(corpus)}. Each split chose among all {len(trained.trials)} trials "
+        "on its own training clips.",
         markdown.table(
             list(figures_by_protocol), [list(map(markdown.brief, figures_by_protocol.values()))]
         ),
         f"The registered model: {_settings(trained.recogniser.setup.settings)}.",
-        f"Leaderboard: each search on its own, nested likewise, on {ranks[0].accuracy.clips:,} held-out clips. "
-        "Times are from samples to a word, in a batch, on the machine that ran the stage.",
+        f"Leaderboard: each search on its own, nested likewise, on "
+        f"{ranks[0].accuracy.clips:,} held-out clips. Times are from samples to a word, in a "
+        "batch, on the machine that ran the stage.",
         markdown.table(
             ["search", "accuracy", "ms a clip", "model (MB)", "its final choice"], board
         ),
-        f"Augmentation on its own, with the final setup: {markdown.brief(augmentation[False])} without "
+        f"Augmentation on its own, with the final setup: "
+        f"{markdown.brief(augmentation[False])} without "
         f"and {markdown.brief(augmentation[True])} with. These are selection scores.",
-        rejection
-        and strangers
-        and rejection_table(
-            f"Rejection, at a false-accept target of {rejection.false_accept:.0%}. A third of the words and of the "
-            "speakers were kept from fitting and calibration, and these are those speakers' clips:",
-            strangers,
-        ),
+        rejection_table(introduction, strangers) if strangers else None,
         *(markdown.picture(name, file, _CAPTIONS[file]) for file in _CAPTIONS if file in figures),
     )
 

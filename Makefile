@@ -1,0 +1,50 @@
+PYTHON ?= python3
+SHARED ?= ../shared
+VENV := $(CURDIR)/.venv
+export PATH := $(VENV)/bin:$(PATH)
+INSTALL := "$(VENV)/bin/uv" pip install --quiet --python .venv/bin/python --compile-bytecode --no-deps
+
+.PHONY: run test quick lint bench accuracy reference pins
+
+run: .venv/installed  ## Reproduce both studies, and train and register the recognisers
+	.venv/bin/dvc repro
+
+test: lint  ## Every check; with ../shared, also the targets on the real recordings
+	.venv/bin/pytest
+
+quick: lint  ## The checks that start no pipeline and few servers
+	.venv/bin/pytest -m "not slow"
+
+lint: .venv/installed
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+bench: run .venv/peers  ## Timings beside peers and plain loops; ONLY=name picks some
+	.venv/bin/python -m benchmarks "$(SHARED)" $(ONLY)
+
+accuracy: .venv/installed  ## The accuracy figures that the pipeline does not give
+	.venv/bin/python -m benchmarks.accuracy "$(SHARED)" $(ONLY)
+
+reference: .venv/installed  ## Remake the statistics that compare, search and practice ship with
+	.venv/bin/dvc repro audio@digits
+	.venv/bin/python -m wordprint.pipeline reference make "$(SHARED)/search"
+
+pins: .venv/installed  ## Pin what pyproject.toml asks for, keeping the pins that still fit
+	.venv/bin/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--all-extras --group test pyproject.toml -o requirements.txt
+
+.venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed")'
+	test -x .venv/bin/python || $(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --disable-pip-version-check "$$(grep '^uv==' requirements.txt)"
+	$(INSTALL) -r requirements.txt -e .
+	@# A bare `mlflow ui` imports no wordprint, so the environment itself turns telemetry off.
+	echo 'import wordprint' > "$$(.venv/bin/python -c 'import site; print(site.getsitepackages()[0])')/wordprint_settings.pth"
+	touch $@
+
+# Without their dependencies' upper bounds, so that the peers run beside the pinned versions.
+.venv/peers: .venv/installed pyproject.toml
+	$(INSTALL) --group peers
+	touch $@

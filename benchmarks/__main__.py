@@ -1,0 +1,16 @@
+"""`make bench`: each feature through each door, beside its peers, in one run."""
+
+import sys
+from pathlib import Path
+
+from benchmarks import doors, matching, peers, scale, studies
+
+SECTIONS = {
+    section.__name__.rpartition(".")[2]: section
+    for section in (studies, peers, doors, matching, scale)
+}
+
+shared, *chosen = sys.argv[1:]
+for name in chosen or SECTIONS:
+    print(f"\n## {name}: {SECTIONS[name].__doc__}", flush=True)
+    SECTIONS[name].run(Path(shared).resolve())

@@ -1,0 +1,167 @@
+"""MLflow's own servers, PostgreSQL and Dask, as real processes on loopback."""
+
+import base64
+import os
+import shutil
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+from distributed import Client
+
+from tests.processes import WORDPRINT, free_port, lines, run, started, wait_for, wordprint
+
+pytestmark = pytest.mark.slow
+
+LIGHT = ["--features", "cepstra", "--json"]
+
+
+@contextmanager
+def postgres():
+    found = [shutil.which("initdb"), *Path("/usr/lib/postgresql").glob("*/bin/initdb")]
+    if not any(found):
+        pytest.fail("CI must install PostgreSQL") if os.environ.get("CI") else pytest.skip(
+            "needs PostgreSQL"
+        )
+    programs, port = Path(next(filter(None, found))).resolve().parent, free_port()
+    with tempfile.TemporaryDirectory() as data:
+        user = (
+            {"user": "postgres", "cwd": data} if os.geteuid() == 0 else {}
+        )  # it refuses to run as root
+        if user:
+            shutil.chown(data, "postgres")
+        run(programs / "initdb", "-D", data, "-U", "mlflow", "-A", "trust", "--no-sync", **user)
+        options = ["-D", data, "-p", port, "-h", "127.0.0.1", "-k", "", "-F"]
+        with started(programs / "postgres", *options, port=port, **user) as server:
+            wait_for(lambda: "ready" in (Path(data) / "postmaster.pid").read_text())
+            yield f"postgresql+psycopg2://mlflow@127.0.0.1:{port}/postgres"
+            server.send_signal(2)
+            server.wait(30)
+
+
+def test_two_clones_share_a_registry_on_postgresql(recordings, project):
+    port, api = free_port(), free_port()
+    shared = os.environ | {"MLFLOW_TRACKING_URI": f"http://127.0.0.1:{port}"}
+    one, two = (
+        {"cwd": (project / name).mkdir() or project / name, "env": shared}
+        for name in ("one", "two")
+    )
+    options = ["--port", port, "--workers", 1, "--artifacts-destination", project / "artifacts"]
+
+    def served():
+        return httpx.get(f"http://127.0.0.1:{api}/model", timeout=60).json()["model"]
+
+    with (
+        postgres() as database,
+        started("mlflow", "server", "--backend-store-uri", database, *options, port=port),
+    ):
+        wordprint("train", recordings, "--name", "x", *LIGHT, **one)
+        with started(*WORDPRINT, "serve", "--model", "x", "--port", api, port=api, **two):
+            assert served() == "x/1"
+            wordprint("train", recordings, "--name", "x", "--trials", 1, *LIGHT, **one)
+            wordprint("promote", "x", **one)
+            wait_for(lambda: served() == "x/2")
+            answer = httpx.post(
+                f"http://127.0.0.1:{api}/predict",
+                files={"audio": (recordings / "ou/bo_0.wav").read_bytes()},
+            )
+            assert answer.json()[0]["word"] == "ou"
+    assert not list(project.rglob("mlflow.db"))
+
+
+def test_a_dask_cluster_does_the_work_and_gives_the_same_model(recordings, project):
+    address = f"tcp://127.0.0.1:{(port := free_port())}"
+    scheduler = [
+        "dask",
+        "scheduler",
+        "--host",
+        "127.0.0.1",
+        "--port",
+        port,
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+    ]
+    worker = [
+        "dask",
+        "worker",
+        address,
+        "--host",
+        "127.0.0.1",
+        "--nworkers",
+        2,
+        "--nthreads",
+        1,
+        "--no-dashboard",
+    ]
+    train = ["train", recordings, "--name", "x", "--set", "size=tiny", "--json"]
+    with started(*scheduler, port=port), started(*worker), Client(address) as client:
+        client.wait_for_workers(2)
+        wordprint(
+            *train,
+            cwd=(project / "there").mkdir() or project / "there",
+            env=os.environ | {"WORDPRINT_CLUSTER": address},
+        )
+        done = client.run(lambda dask_worker: dask_worker.state.executed_count)
+    wordprint(*train, cwd=(project / "here").mkdir() or project / "here")
+    assert sum(done.values()) > 50
+    for name in "trials.csv", "model.json":
+        assert (
+            next(project.glob(f"there/**/{name}")).read_text()
+            == next(project.glob(f"here/**/{name}")).read_text()
+        )
+
+
+def test_mlflow_serves_a_posted_wav(toy, recordings):
+    port = free_port()
+    clips = [(recordings / "ou/bo_0.wav").read_bytes(), b"junk"]
+    rows = [{"audio": base64.b64encode(clip).decode()} for clip in clips]
+    wordprint("models")
+    with started(
+        "mlflow",
+        "models",
+        "serve",
+        "-m",
+        f"models:/{toy}@champion",
+        "--env-manager",
+        "local",
+        "-p",
+        port,
+        port=port,
+    ):
+        answer = httpx.post(
+            f"http://127.0.0.1:{port}/invocations", json={"dataframe_records": rows}, timeout=60
+        )
+    assert [(row["status"], row["word"]) for row in answer.json()["predictions"]] == [
+        ("ok", "ou"),
+        ("error", None),
+    ]
+
+
+def test_an_export_loads_in_mlflow_from_its_own_code_with_no_network(recordings, project):
+    wordprint("train", recordings, "--name", "x", "--set", "size=tiny", "--trials", 1)
+    wordprint("export", "x", "out")
+    shutil.rmtree(project / "mlruns")
+    bare = os.environ | {
+        "HF_HUB_OFFLINE": "1",
+        "HF_HOME": str(project / "no"),
+        "WORDPRINT_CACHE": str(project / "no"),
+    }
+    code = f"""
+import mlflow, pandas, sys
+model = mlflow.pyfunc.load_model("out")
+audio = open(r"{recordings}/ou/bo_0.wav", "rb").read()
+answer = model.predict(pandas.DataFrame({{"audio": [audio]}}))
+print(answer.word[0], sys.modules["wordprint"].__file__)
+"""
+    word, source = run(sys.executable, "-c", code, env=bare).stdout.split()
+    assert (word, Path(source).resolve().is_relative_to(project / "out")) == ("ou", True)
+    assert (
+        lines(
+            wordprint("predict", recordings / "ou/bo_0.wav", "--model", "out", "--json", env=bare)
+        )[0]["word"]
+        == "ou"
+    )
