@@ -133,19 +133,11 @@ recognisers:
     tiny:
       family: encoder
       size: tiny
-      layer: [3, 4]
-      span: 3
+      layer: 3
+      span: [2, 3]
       augmented: [false, true]
-      classifier: prototypes
+      classifier: blend
       shrinkage: 0.25
-    tiny svm:
-      family: encoder
-      size: tiny
-      layer: [3, 4]
-      span: 2
-      augmented: [false, true]
-      classifier: svm
-      C: 10
     base:
       family: encoder
       size: base

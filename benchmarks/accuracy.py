@@ -91,7 +91,7 @@ def typed(shared: Path) -> Iterator[Figure]:
 
 
 def fast_setting(shared: Path) -> Iterator[Figure]:
-    found = wordprint.train(shared / "corpora/digits", name="fast", settings=FAST).accuracy
+    found = wordprint.train(shared / "corpora/digits", name="fast", fast=True).accuracy
     yield Figure("fast setting: digits, unseen speakers", found.value, str(found), 0.96)
 
 
@@ -124,7 +124,6 @@ def _commands(shared: Path) -> list[Entry]:
     return select(entries, min_clips=10, max_clips=100, one_a_speaker=True)
 
 
-FAST = {"size": "tiny", "layer": 2, "seconds": 0}
 PROTOCOLS: list[Callable[[Path], Iterator[Figure]]] = [
     arabic,
     few_shot,

@@ -13,7 +13,6 @@ import soundfile
 import soxr
 
 import wordprint
-from benchmarks.accuracy import FAST
 from benchmarks.timing import ratio, seconds
 
 DIGITS = "zero one two three four five six seven eight nine".split()
@@ -23,7 +22,7 @@ def run(shared: Path) -> None:
     folder = shared / "corpora/digits"
     files, champion = sorted(folder.rglob("*.wav")), wordprint.load("digits")
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        wordprint.train(folder, name="fast", settings=FAST)
+        wordprint.train(folder, name="fast", fast=True)
         wordprint.train(folder, name="light", features="cepstra")
         fast, light = wordprint.load("fast"), wordprint.load("light")
 

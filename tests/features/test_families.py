@@ -67,6 +67,7 @@ def test_cached_features_are_the_familys_own(family, corpus):
         assert_allclose(
             dense(extract(family, few)),
             dense(family.extract(few[row] for row in range(5))),
+            rtol=1e-3,  # the encoder's are rounded to 16 bits
             atol=1e-6,
         )
 

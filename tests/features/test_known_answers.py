@@ -80,7 +80,7 @@ def test_the_threshold_is_the_reports():
 
 def test_a_voice_needs_four_loud_frames_in_a_row():
     norms = np.array([0, 9, 9, 9, 0, 5, 5, 5, 5, 0, 5, 5, 5, 5, 5, 0, 9.0])
-    assert voiced_frames(norms[:, None], voice=0.3) == slice(5, 15)
+    assert voiced_frames(norms, voice=0.3) == slice(5, 15)
 
 
 @pytest.mark.parametrize(("aligned", "raw"), [(Aligned(), Raw()), (HaarAligned(), HaarRaw())])

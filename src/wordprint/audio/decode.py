@@ -2,6 +2,7 @@
 
 import io
 import os
+import wave
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO, TypeAlias
@@ -19,9 +20,12 @@ MAX_CLIP_SECONDS = 120
 BLOCK_SECONDS = 10
 RATES = range(1_000, 768_001)
 MAX_CHANNELS = 64
+_PLAIN_SAMPLES = 2**20
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | BinaryIO | tuple[NDArray[Any], int]
 """A path, a file's bytes, an open file, or an array with its sample rate."""
+Block: TypeAlias = tuple[NDArray[Any], int]
+"""(channels, samples) as recorded, and their rate."""
 
 # Containers that hold their own sound. FFmpeg would follow a playlist to whatever it names.
 _CONTAINERS = (
@@ -89,7 +93,7 @@ def _mono_blocks(source: Source) -> Iterator[tuple[Floats, int]]:
         raise AudioError(f"{name}: {(error.strerror or str(error)).lower()}") from None
 
 
-def _slice(samples: NDArray[Any], rate: int) -> Iterator[tuple[NDArray[Any], int]]:
+def _slice(samples: NDArray[Any], rate: int) -> Iterator[Block]:
     """An array as (channels, samples) blocks. The longer of two axes is time."""
     array = np.atleast_2d(samples)
     if array.ndim > 2 or array.dtype.kind not in "fiu" or min(array.shape) > MAX_CHANNELS:
@@ -100,7 +104,7 @@ def _slice(samples: NDArray[Any], rate: int) -> Iterator[tuple[NDArray[Any], int
         yield from ((array[:, at : at + step], rate) for at in range(0, array.shape[1], step))
 
 
-def _read(source: str | os.PathLike[str] | bytes | BinaryIO) -> Iterator[tuple[NDArray[Any], int]]:
+def _read(source: str | os.PathLike[str] | bytes | BinaryIO) -> Iterator[Block]:
     if isinstance(source, bytes):
         yield from _read(io.BytesIO(source))
     elif isinstance(source, str | os.PathLike):
@@ -108,10 +112,26 @@ def _read(source: str | os.PathLike[str] | bytes | BinaryIO) -> Iterator[tuple[N
             yield from _read(file)
     elif not source.seek(0, os.SEEK_END):
         raise AudioError("the file is empty")
+    elif plain := _plain_wav(source):
+        yield plain
     else:
         source.seek(0)
         with av.open(source, "r", options=_OPTIONS, metadata_errors="ignore") as container:
             yield from _gather(_frames(container))
+
+
+def _plain_wav(file: BinaryIO) -> Block | None:
+    """All of a short 16-bit WAV. Most corpora are these, and FFmpeg takes ten times as long."""
+    file.seek(0)
+    try:
+        with wave.open(file, "rb") as wav:
+            channels, width, rate, frames, *_ = wav.getparams()
+            if width != 2 or not 0 < frames * channels <= _PLAIN_SAMPLES:
+                return None
+            pcm = np.frombuffer(wav.readframes(frames), np.int16)
+            return pcm.reshape(frames, channels).T, rate
+    except (wave.Error, EOFError, RuntimeError, ValueError):  # any other file, or a cut-off one
+        return None
 
 
 def _frames(container: av.container.InputContainer) -> Iterator[av.AudioFrame]:
@@ -130,7 +150,7 @@ def _frames(container: av.container.InputContainer) -> Iterator[av.AudioFrame]:
         raise AudioError("the sound track is damaged")
 
 
-def _gather(frames: Iterable[av.AudioFrame]) -> Iterator[tuple[NDArray[Any], int]]:
+def _gather(frames: Iterable[av.AudioFrame]) -> Iterator[Block]:
     """Join a decoder's short frames into (channels, samples) blocks of one rate and layout."""
     held: list[NDArray[Any]] = []
     count, rate, channels = 0, 0, 0

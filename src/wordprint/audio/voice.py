@@ -3,7 +3,7 @@
 import numpy as np
 
 from wordprint.audio.spectra import HOP, mel_edges, mel_power
-from wordprint.base.arrays import Bools, Floats
+from wordprint.base.arrays import Bools, Floats, runs
 
 # Durations are in frames of 10 ms.
 _SUSTAINED = 7  # a click is over sooner, a vowel is not
@@ -65,9 +65,8 @@ def _sustained(level: Floats, frames: int = _SUSTAINED) -> Floats:
 
 def _reach(audible: Bools, level: Floats) -> int:
     """How many frames the word goes on, over short gaps, but not to a loud click beyond one."""
-    edges = np.flatnonzero(np.diff(audible, prepend=False, append=False)).tolist()
     reach = 0
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
+    for start, end in runs(audible):
         peak = level[start:end].max()
         click = peak > _STRONG and np.count_nonzero(level[start:end] > peak / 10) <= _SMOOTHING + 1
         if start - reach > _MAX_CLOSURE or (start and click):

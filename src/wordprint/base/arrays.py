@@ -1,4 +1,4 @@
-"""Names for the arrays that the layers hand to each other."""
+"""Names for the arrays that the layers hand to each other, and the runs in a mask."""
 
 from typing import Any, TypeAlias
 
@@ -12,3 +12,10 @@ Strings: TypeAlias = NDArray[np.str_]
 
 Matrix: TypeAlias = Any
 """One row a clip: a float32 array or, for the thresholded spectrograms, a SciPy CSR array."""
+
+
+def runs(mask: Bools) -> list[tuple[int, int]]:
+    """The first and one past the last place of each stretch of True."""
+    padded = np.concatenate([[False], mask, [False]])
+    edges = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))

@@ -43,6 +43,7 @@ def _add_recognising(commands: Any) -> None:
     train.add_argument(
         "--features", metavar="FAMILY", help="encoder (default), cepstra, blocks, ..."
     )
+    train.add_argument("--fast", action="store_true", help="a smaller encoder, for speed")
     train.add_argument("--trials", type=_count, metavar="N", help="the most settings to try")
     train.add_argument(
         "--false-accept",

@@ -37,6 +37,7 @@ def train(arguments: Namespace) -> None:
         arguments.data,
         name=arguments.name,
         words=arguments.words,
+        fast=arguments.fast,
         pattern=arguments.pattern,
         **given,
     )

@@ -25,12 +25,11 @@ class Encoder(Family):
     size: Size = "tiny"
     layer: Count = 3
     span: Count = 2
-    pooling: Literal["mean", "trend"] = (
-        "mean"  # "trend" adds how the word changes from start to end
-    )
+    pooling: Literal["mean", "trend"] = "mean"  # "trend" adds the change from start to end
     seconds: Annotated[float, Ge(0), Le(4)] = 1.0  # input is padded to this; less is faster
 
     name: ClassVar[str] = "encoder"
+    heavy: ClassVar[bool] = True
     classifier: ClassVar[str] = "prototypes"
     space: ClassVar[Space] = {"size": "base", "layer": [5, 6]}
 

@@ -24,6 +24,7 @@ class Family(Component):
     band_hz: Annotated[int, Ge(2000), Le(RATE // 2)] = RATE // 2  # what lies above is ignored
 
     sparse: ClassVar[bool] = False
+    heavy: ClassVar[bool] = False  # whether `analyse` takes long enough for threads to gain
     classifier: ClassVar[str] = "svm"  # the one that suits it, for `wordprint train`
 
     def analyse(self, clip: Clip) -> Floats:

@@ -6,10 +6,9 @@ from typing import Annotated, ClassVar
 import numpy as np
 from annotated_types import Ge, Gt, Le
 
-from wordprint.audio.clip import Clip
 from wordprint.base.arrays import Floats
 from wordprint.base.space import Range, Space
-from wordprint.features.spectrograms import Aligned, Raw
+from wordprint.features.spectrograms import Aligned, Raw, unit
 
 _SPACE: Space = {"level": Range(2, 6), "keep": Range(0.002, 0.1, log=True)}
 
@@ -24,8 +23,8 @@ class HaarRaw(Raw):
     name: ClassVar[str] = "haar_raw"
     space: ClassVar[Space] = {**Raw.space, **_SPACE}
 
-    def analyse(self, clip: Clip) -> Floats:
-        return keep_largest(haar(self.picture(clip), self.level), self.keep)
+    def summarise(self, analysis: Floats) -> Floats:
+        return unit(keep_largest(haar(self.picture(analysis), self.level), self.keep))
 
 
 @dataclass(kw_only=True)

@@ -7,7 +7,6 @@ from typing import Annotated, ClassVar
 import numpy as np
 from annotated_types import Ge, Le
 
-from wordprint.audio.clip import Clip
 from wordprint.base.arrays import Floats
 from wordprint.base.space import Range, Space
 from wordprint.features.mfcc import Mfcc
@@ -33,11 +32,8 @@ class KMeansRaw(Raw):
     sparse: ClassVar[bool] = False
     space: ClassVar[Space] = {**Raw.space, "clusters": _CLUSTERS}
 
-    def analyse(self, clip: Clip) -> Floats:
-        return centroids(self.picture(clip), self.clusters, keep_time=False)
-
     def summarise(self, analysis: Floats) -> Floats:
-        return analysis.ravel()
+        return centroids(self.picture(analysis), self.clusters, keep_time=False).ravel()
 
 
 @dataclass(kw_only=True)
@@ -50,11 +46,8 @@ class KMeansAligned(Aligned):
     sparse: ClassVar[bool] = False
     space: ClassVar[Space] = {**Aligned.space, "clusters": _CLUSTERS}
 
-    def analyse(self, clip: Clip) -> Floats:
-        return centroids(self.picture(clip), self.clusters, keep_time=True)
-
     def summarise(self, analysis: Floats) -> Floats:
-        return analysis.ravel()
+        return centroids(self.picture(analysis), self.clusters, keep_time=True).ravel()
 
 
 @dataclass(kw_only=True)
@@ -66,11 +59,8 @@ class KMeansMfcc(Mfcc):
     name: ClassVar[str] = "kmeans_mfcc"
     space: ClassVar[Space] = {"clusters": _CLUSTERS}
 
-    def analyse(self, clip: Clip) -> Floats:
-        return centroids(super().analyse(clip), self.clusters, keep_time=False)
-
     def summarise(self, analysis: Floats) -> Floats:
-        return analysis.ravel()
+        return centroids(analysis, self.clusters, keep_time=False).ravel()
 
 
 def centroids(picture: Floats, clusters: int, *, keep_time: bool) -> Floats:

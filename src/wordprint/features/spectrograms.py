@@ -25,26 +25,23 @@ class Raw(Family):
     """One second as 251 frames of 1,025 bands, without the amplitudes under the κ threshold."""
 
     kappa: Kappa = 1.0
-    exponent: Annotated[float, Gt(0), Le(2)] = (
-        1.0  # of the amplitudes; the report has no other than 1
-    )
+    exponent: Annotated[float, Gt(0), Le(2)] = 1.0  # of the amplitudes; the report has only 1
 
     name: ClassVar[str] = "raw"
     classifier: ClassVar[str] = "liblinear"
     sparse: ClassVar[bool] = True
+    heavy: ClassVar[bool] = True
     space: ClassVar[Space] = {"kappa": Range(0.0, 3.0), "exponent": [1.0, 0.5]}
 
     def analyse(self, clip: Clip) -> Floats:
-        return self.picture(clip)
+        return self._in_band(spectrogram(one_second(clip)))
 
-    def picture(self, clip: Clip) -> Floats:
+    def picture(self, analysis: Floats) -> Floats:
         """The thresholded spectrogram, (frames, bands)."""
-        return keep_loud(
-            self._in_band(spectrogram(one_second(clip))) ** self.exponent, kappa=self.kappa
-        )
+        return keep_loud(analysis**self.exponent, kappa=self.kappa)
 
     def summarise(self, analysis: Floats) -> Floats:
-        return unit(analysis.ravel())
+        return unit(self.picture(analysis).ravel())
 
 
 @dataclass(kw_only=True)
@@ -56,10 +53,19 @@ class Aligned(Raw):
     name: ClassVar[str] = "aligned"
     space: ClassVar[Space] = {**Raw.space, "voice": Range(0.02, 0.4, log=True)}
 
-    def picture(self, clip: Clip) -> Floats:
+    def base(self) -> "Aligned":
+        return Aligned(band_hz=self.band_hz)
+
+    def analyse(self, clip: Clip) -> Floats:
+        """Each frame's norm, then its bands."""
         # The report's own rule finds the voice; this only spares it a recording's long pauses.
         amplitudes = self._in_band(spectrogram(clip.around_word(0.5).samples))
-        return keep_loud(align(amplitudes, voice=self.voice) ** self.exponent, kappa=self.kappa)
+        norms = np.sqrt(np.einsum("tf,tf->t", amplitudes, amplitudes))
+        return np.column_stack([norms, resize(amplitudes.T, ALIGNED_SHAPE[1]).T])
+
+    def picture(self, analysis: Floats) -> Floats:
+        voiced = analysis[voiced_frames(analysis[:, 0], voice=self.voice), 1:]
+        return super().picture(resize(voiced, ALIGNED_SHAPE[0]))
 
 
 def one_second(clip: Clip) -> Floats:
@@ -78,17 +84,11 @@ def keep_loud(amplitudes: Floats, *, kappa: float) -> Floats:
     return amplitudes * (amplitudes > amplitudes.mean() + kappa * amplitudes.std())
 
 
-def voiced_frames(amplitudes: Floats, *, voice: float) -> slice:
+def voiced_frames(norms: Floats, *, voice: float) -> slice:
     """From the first to the last run of four loud frames; everything if there is no such run."""
-    norms = np.sqrt(np.einsum("tf,tf->t", amplitudes, amplitudes))
     loud = np.convolve(norms > voice * norms.max(), np.ones(_MIN_VOICE))
     ends = np.flatnonzero(loud == _MIN_VOICE)
     return slice(ends[0] + 1 - _MIN_VOICE, ends[-1] + 1) if len(ends) else slice(0, len(norms))
-
-
-def align(amplitudes: Floats, *, voice: float) -> Floats:
-    frames, bands = ALIGNED_SHAPE
-    return resize(resize(amplitudes[voiced_frames(amplitudes, voice=voice)], frames).T, bands).T
 
 
 def unit(vector: Floats) -> Floats:

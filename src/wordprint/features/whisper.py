@@ -22,6 +22,7 @@ _BANDS = 80
 _FLOOR_DB = 80
 _SILENCE = -0.75  # the floor, on Whisper's scale
 _CONTEXT = 0.2  # seconds of the recording that are kept on each side of a word
+_VNNI = frozenset({"AVX512_CLX", "AVX512_ICL"})  # what NumPy calls the processors that have it
 _LOADING = threading.Lock()
 
 
@@ -47,14 +48,18 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
-        # Without this, 8-bit sums overflow on processors that lack VNNI.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        # Without VNNI, 8-bit sums overflow unless this is on; with it, they only get slower.
+        if _VNNI.isdisjoint(np.show_config("dicts")["SIMD Extensions"].get("found", ())):
+            options.add_session_config_entry("session.x64quantprecision", "1")
         self.graph = graph
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        # That fusion applies to a graph's last layer alone, which would then depend on the depth.
+        self._session = onnxruntime.InferenceSession(
+            graph, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
 
     def encode(self, mel: Floats) -> Floats:
         """(layers, frames, width) from the (2 x frames, 80) of `log_mel`."""
-        return self._session.run(None, {"mel": np.ascontiguousarray(mel.T[None])})[0]
+        return self._session.run(None, {"mel": mel[None]})[0]
 
     def encode_word(
         self, clip: Clip, *, margin: float, seconds: float = 1, band_hz: int = RATE // 2

@@ -1,7 +1,7 @@
 """Build an ONNX graph of a Whisper encoder's first layers from OpenAI's published weights.
 
 The published exports insist on 30 s of input and give only the last layer. This graph takes any
-length up to `MAX_FRAMES`, gives every layer, and multiplies in 8 bits where that is harmless.
+length up to `MAX_FRAMES`, gives every layer, and multiplies in 8 bits.
 """
 
 from collections.abc import Callable
@@ -39,7 +39,7 @@ class _Graph:
 
 
 def build_encoder(checkpoint: Path, layers: int) -> bytes:
-    """A model from `mel`, (1, 80, 2 x frames), to each layer's (layers, frames, width)."""
+    """A model from `mel`, (1, 2 x frames, 80), to each layer's (layers, frames, width)."""
     op = _Graph()
     with safe_open(checkpoint, "np") as file:
 
@@ -49,12 +49,11 @@ def build_encoder(checkpoint: Path, layers: int) -> bytes:
         x, outputs = _stem(op, under("")), []
         ones = np.ones_like(under("")("conv2.bias"))
         for layer in range(layers):
-            # The first layer's attention weights have outliers that 8 bits cannot hold.
-            x = op("Add", x, _attention(op, under(f"layers.{layer}."), x, exact=layer == 0))
+            x = op("Add", x, _attention(op, under(f"layers.{layer}."), x))
             x = op("Add", x, _feed_forward(op, under(f"layers.{layer}."), x))
             outputs.append(op("LayerNormalization", x, ones))
     frames = helper.make_tensor_value_info(op("Concat", *outputs, axis=0), TensorProto.FLOAT, None)
-    mel = helper.make_tensor_value_info("mel", TensorProto.FLOAT, [1, 80, "time"])
+    mel = helper.make_tensor_value_info("mel", TensorProto.FLOAT, [1, "time", 80])
     graph = helper.make_graph(op.nodes, "encoder", [mel], [frames], op.constants)
     opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_MICROSOFT, 1)]
     return helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
@@ -62,37 +61,44 @@ def build_encoder(checkpoint: Path, layers: int) -> bytes:
 
 def _stem(op: _Graph, weights: Weights) -> str:
     x = "mel"
-    for name, stride in ("conv1", 1), ("conv2", 2):
-        kernel, bias = weights(f"{name}.weight"), weights(f"{name}.bias")
-        x = op("Gelu", op("Conv", x, kernel, bias, pads=[1, 1], strides=[stride]))
-    x = op("Transpose", x, perm=[0, 2, 1])
+    for name, stride, multiply in ("conv1", 1, _linear), ("conv2", 2, _linear_by_frame):
+        kernel = weights(f"{name}.weight").transpose(0, 2, 1)
+        matrix, bias = kernel.reshape(len(kernel), -1), weights(f"{name}.bias")
+        x = op("Gelu", multiply(op, _neighbours(op, x, stride), matrix, bias))
     table = weights("embed_positions.weight")[:MAX_FRAMES]
     return op("Add", x, op("Slice", table, np.zeros(1, np.int64), op("Shape", x, start=1, end=2)))
 
 
-def _attention(op: _Graph, weights: Weights, x: str, *, exact: bool) -> str:
+def _neighbours(op: _Graph, x: str, stride: int) -> str:
+    """Three frames side by side, which makes a convolution one product."""
+    padded = op("Pad", x, np.array([0, 1, 0, 0, 1, 0], np.int64))
+    # Each is a start, an end, the axis of time and a step.
+    slices = np.array([[0, -2, 1, stride], [1, -1, 1, stride], [2, 2**30, 1, stride]], np.int64)
+    return op("Concat", *(op("Slice", padded, *each[:, None]) for each in slices), axis=2)
+
+
+def _attention(op: _Graph, weights: Weights, x: str) -> str:
+    def project(x: str, name: str) -> str:
+        weight = weights(f"self_attn.{name}_proj.weight")
+        bias = np.zeros_like(weight[0]) if name == "k" else weights(f"self_attn.{name}_proj.bias")
+        return _linear(op, x, weight, bias)
+
     x = _normalise(op, weights, x, "self_attn_layer_norm")
-    width = len(weights("self_attn.q_proj.bias"))
-    projected = []
-    for name in "qkv":
-        bias = (
-            np.zeros(width, np.float32) if name == "k" else weights(f"self_attn.{name}_proj.bias")
-        )
-        projected.append(
-            _linear(op, x, weights(f"self_attn.{name}_proj.weight"), bias, exact=exact)
-        )
-    x = op("MultiHeadAttention", *projected, domain=_MICROSOFT, num_heads=width // _HEAD_WIDTH)
-    out = weights("self_attn.out_proj.weight"), weights("self_attn.out_proj.bias")
-    return _linear(op, x, *out, exact=exact)
+    heads = len(weights("self_attn.q_proj.bias")) // _HEAD_WIDTH
+    projected = (project(x, name) for name in "qkv")
+    return project(op("MultiHeadAttention", *projected, domain=_MICROSOFT, num_heads=heads), "out")
 
 
 def _feed_forward(op: _Graph, weights: Weights, x: str) -> str:
     x = _normalise(op, weights, x, "final_layer_norm")
     x = op("Gelu", _linear(op, x, weights("fc1.weight"), weights("fc1.bias")))
-    # A few frames have huge activations, so each frame is scaled on its own before rounding.
+    return _linear_by_frame(op, x, weights("fc2.weight"), weights("fc2.bias"))
+
+
+def _linear_by_frame(op: _Graph, x: str, weight: NDArray[Any], bias: NDArray[Any]) -> str:
+    """After a GELU a few frames are huge, so each is scaled on its own before rounding."""
     scale = op("Max", op("ReduceMax", x, np.array([-1], np.int64)), np.float32(1))
-    bias = weights("fc2.bias")
-    x = _linear(op, op("Div", x, scale), weights("fc2.weight"), np.zeros_like(bias))
+    x = _linear(op, op("Div", x, scale), weight, np.zeros_like(bias))
     return op("Add", op("Mul", x, scale), bias)
 
 
@@ -100,11 +106,7 @@ def _normalise(op: _Graph, weights: Weights, x: str, name: str) -> str:
     return op("LayerNormalization", x, weights(f"{name}.weight"), weights(f"{name}.bias"))
 
 
-def _linear(
-    op: _Graph, x: str, weight: NDArray[Any], bias: NDArray[Any], *, exact: bool = False
-) -> str:
-    if exact:
-        return op("Add", op("MatMul", x, weight.T), bias)
+def _linear(op: _Graph, x: str, weight: NDArray[Any], bias: NDArray[Any]) -> str:
     scale = np.abs(weight).max(axis=1) / 127 + np.float32(1e-12)
     rounded = np.round(weight.T / scale).astype(np.int8)
     zero = np.zeros(len(scale), np.int8)

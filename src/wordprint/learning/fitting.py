@@ -33,6 +33,7 @@ class Rehearsal:
     scores: Floats  # the classifier's, (rows, words)
     familiarity: Floats  # the verifier's, likewise
     reversed: Floats  # the verifier's, for some of the clips played backwards
+    reversed_labels: Ints
 
 
 def fit_recogniser(
@@ -94,7 +95,7 @@ def _verifier_setup(setup: Setup, examples: Examples) -> Setup | None:
     """
     if not can_whiten(examples.matrix):
         return None
-    if isinstance(setup.classifier, Prototypes) and (setup.augmented or not examples.copied.any()):
+    if type(setup.classifier) is Prototypes and (setup.augmented or not examples.copied.any()):
         return None
     return replace(setup, classifier=Prototypes(), augmented=True)
 
@@ -111,29 +112,29 @@ def _rehearse(
     examples: Examples,
     turned: Ints,
     backwards: Matrix,
-) -> tuple[Ints, Floats, Floats, Floats]:
+) -> tuple[Ints, Floats, Floats, Floats, Ints]:
     fitted = examples.fit(setup, fold.train)
     verifier = examples.fit(checker, fold.train) if checker else fitted
     own = examples.matrix[fold.test]
     scores = score_rows(fitted, own, examples.words)
     familiarity = score_rows(verifier, own, examples.words) if checker else scores
-    return (
-        fold.test,
-        scores,
-        familiarity,
-        score_rows(verifier, backwards, examples.words)[np.isin(turned, fold.test)],
-    )
+    held = np.isin(turned, fold.test)
+    turned_scores = score_rows(verifier, backwards, examples.words)[held]
+    return fold.test, scores, familiarity, turned_scores, examples.labels[turned[held]]
 
 
 def _rejection(rehearsal: Rehearsal, labels: Ints, false_accept: float) -> Rejection:
     own = labels[:, None] == np.arange(rehearsal.familiarity.shape[1])
-    kinds = [
-        np.where(own, NEVER, rehearsal.familiarity).max(axis=1),
-        rehearsal.reversed.max(axis=1),
-    ]
-    genuine = rehearsal.familiarity[own]
-    impostors = [kind[kind > NEVER] for kind in kinds if np.any(kind > NEVER)]
-    return Rejection.fit(genuine[genuine > NEVER], impostors, false_accept)
+    genuine = rehearsal.familiarity[own & (rehearsal.familiarity > NEVER)]
+    rivals = np.where(own, NEVER, rehearsal.familiarity).max(axis=1)
+    # Backwards, "wow" is still "wow", and "no" nearly "on": those are no unknown words.
+    alike = np.average([np.median(genuine), np.median(rivals)], weights=[3, 1])
+    turned = rehearsal.reversed.copy()
+    for label in np.unique(rehearsal.reversed_labels):
+        rows = rehearsal.reversed_labels == label
+        turned[np.ix_(rows, np.median(turned[rows], axis=0) > alike)] = NEVER
+    kinds = [kind[kind > NEVER] for kind in (rivals, turned.max(axis=1))]
+    return Rejection.fit(genuine, [kind for kind in kinds if len(kind)], false_accept)
 
 
 def _card(material: Material, rows: Ints, examples: Examples) -> Card:

@@ -1,5 +1,6 @@
 """A fitted recogniser: from audio to a word, a confidence, or the reason that there is none."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -19,6 +20,8 @@ from wordprint.learning.setup import Setup
 Status = Literal["ok", "unknown", "no_speech", "too_long", "error"]
 
 _BATCH = 32
+# Hearing is many short calls, and two threads at it spend longer passing the GIL than working.
+_HEARING = threading.Lock()
 _TOO_LONG = "far more sound than one word or phrase; `wordprint search` finds words in recordings"
 
 
@@ -73,7 +76,11 @@ class Recogniser:
 
     def predict(self, sources: Sequence[Source]) -> Iterator[Prediction]:
         """One answer for each source, in order; a bad one costs only its own."""
-        for batch in spread(self._predict, batches(sources, _BATCH), here=True):
+        work = batches(sources, _BATCH)
+        parallel = self.setup.family.heavy
+        for batch in (
+            spread(self._predict, work, here=True) if parallel else map(self._predict, work)
+        ):
             yield from batch
 
     def judge(self, matrix: Matrix) -> Verdicts:
@@ -91,7 +98,8 @@ class Recogniser:
         return Verdicts(closest, confidence, familiarity > self.rejection.threshold)
 
     def _predict(self, sources: Sequence[Source]) -> list[Prediction]:
-        heard = [_hear(source) for source in sources]
+        with _HEARING:
+            heard = [_hear(source) for source in sources]
         clips = {row: clip for row, clip in enumerate(heard) if isinstance(clip, Clip)}
         answers = {
             row: answer for row, answer in enumerate(heard) if isinstance(answer, Prediction)

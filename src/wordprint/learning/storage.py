@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import safetensors.numpy
+from safetensors import SafetensorError
 
 from wordprint.base.component import Component
 from wordprint.base.errors import WordprintError
@@ -49,7 +50,7 @@ def load_model(folder: Path) -> Recogniser:
         raise WordprintError(f"{folder}: not a wordprint model, as it has no {DESCRIPTION}")
     try:
         return _load(folder, read_json(folder / DESCRIPTION))
-    except (ValueError, KeyError, TypeError, FileNotFoundError) as error:
+    except (ValueError, KeyError, TypeError, FileNotFoundError, SafetensorError) as error:
         raise WordprintError(f"{folder}: the model is damaged ({error})") from None
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from wordprint.audio.clip import Clip
 from wordprint.audio.decode import RATE
 from wordprint.audio.spectra import HOP
-from wordprint.base.arrays import Floats, Ints
+from wordprint.base.arrays import Floats, Ints, runs
 from wordprint.features.whisper import log_mel
 from wordprint.learning.classifiers.prototypes import directions
 from wordprint.matching.comparing import average, similarities, steps_for
@@ -41,9 +41,8 @@ class Alignment:
     @property
     def differences(self) -> list[Difference]:
         steps = len(self.likeness)
-        edges = np.flatnonzero(np.diff(self.likeness < self.level, prepend=False, append=False))
         times, found = _step_times(self.attempt, steps), []
-        for first, last in zip(edges[::2], edges[1::2], strict=True):
+        for first, last in runs(self.likeness < self.level):
             if last - first >= _MIN_STEPS:
                 third = ("start", "middle", "end")[min(3 * (first + last) // (2 * steps), 2)]
                 part = "whole" if last - first > 0.8 * steps else third

@@ -30,6 +30,13 @@ from wordprint.workflows.inputs import Data
 from wordprint.workflows.recording import record_training
 
 TRIALS = 6
+FAST: Space = {
+    "size": "tiny",
+    "layer": 2,
+    "seconds": 0,
+    "classifier": "blend",
+    "augmented": [False, True],
+}
 
 _MIN_TO_TUNE = 5  # clips of a typical word
 _SURE = 0.8  # a held-out probability of another word, above which a label is doubted
@@ -43,6 +50,7 @@ def train(
     name: str,
     words: str | Sequence[str] = (),
     features: str = "encoder",
+    fast: bool = False,
     trials: int = TRIALS,
     pattern: str | None = None,
     voices: Sequence[str] = synthesis.VOICES,
@@ -51,7 +59,9 @@ def train(
 ) -> Training:
     """Train on `data`, typed `words` or both. `settings` pins or replaces what is searched."""
     check_name(name)
-    search = _search(features, trials, settings or {})
+    if fast and features != "encoder":
+        raise WordprintError(f"the fast setting is the encoder's, and does not apply to {features}")
+    search = _search(features, trials, {**(FAST if fast else {}), **(settings or {})})
     wide = FAMILIES[features].sparse
     if not 0 < false_accept < 1:
         raise WordprintError(f"a false-accept target of {false_accept} is not between 0 and 1")

@@ -50,7 +50,7 @@ def block_section(name: str, corpus: Corpus, trained: Mapping[str, Trained], bes
         "`forest` and `svm` follow the report; `joint` searches the blocks, the spectrogram "
         "and the SVM together. The holdout figure is the mean of five seeded splits.",
         markdown.table(["method", *["published F1 (digits)"] * published, *headings], results),
-        f"The final models, chosen likewise on all the clips. `{best}` is the one registered.",
+        f"The final models, refitted on all the clips. `{best}` is the one registered.",
         markdown.table(["method", "settings", *["published"] * published], chosen),
         "Table I: validation macro F1, averaged over the holdout splits (selection scores).",
         *(_grid(trained[classifier].trials) for classifier in BLOCK_CLASSIFIERS),

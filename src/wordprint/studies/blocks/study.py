@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from wordprint.corpus import splits
-from wordprint.corpus.splits import FINAL, HOLDOUT, Split
+from wordprint.corpus.splits import HOLDOUT, Split
 from wordprint.corpus.store import Corpus
 from wordprint.learning.driver import SCORE, Trial
 from wordprint.learning.material import Material
@@ -48,7 +48,7 @@ class BlockStudy:
             "naive": (self._tune([naive], plain), plain),
         }
         trained = {
-            name: conclude(assessor, trials, nests, false_accept=None, folds=3)
+            name: conclude(assessor, trials, nests, false_accept=None, folds=2)
             for name, (trials, nests) in methods.items()
         }
         for name in BLOCK_CLASSIFIERS:
@@ -74,13 +74,15 @@ class BlockStudy:
         return nest(self.material.corpus, self.outer, clips=_DEVELOPMENT)
 
     def _eighty_twenty(self, draw: int) -> list[Nest]:
+        """The final models choose on the first holdout's development set, as the report's do."""
         corpus, nests = self.material.corpus, []
-        for split in [*self.outer, splits.final_split(corpus)]:
-            size = _DEVELOPMENT if split.protocol in (HOLDOUT, FINAL) else _OTHER_DEVELOPMENT
+        for split in self.outer:
+            size = _DEVELOPMENT if split.protocol == HOLDOUT else _OTHER_DEVELOPMENT
             rows = splits.at_most(corpus, split.train, size)
             divided = splits.stratified(corpus, rows, 0.2, 2 * self.seed + draw + 100)
             nests.append(Nest(split, [Split("validation", draw, *divided)]))
-        return nests
+        first = next(member for member in nests if member.split.protocol == HOLDOUT)
+        return [*nests, Nest(splits.final_split(corpus), first.folds)]
 
     def _at_chosen_n(self, sweep: Sequence[Trial]) -> list[Nest]:
         return [replace(n, settled={"n_rho": choose_n(n, sweep)}) for n in self._eighty_twenty(1)]

@@ -13,11 +13,9 @@ from wordprint.studies.pairs.study import PairErrors
 
 
 def draw_alignment(clip: Clip, word: str, family: Aligned, path: Path) -> None:
-    amplitudes = spectrogram(clip.around_word(0.5).samples)
-    voiced, norms = (
-        voiced_frames(amplitudes, voice=family.voice),
-        np.linalg.norm(amplitudes, axis=1),
-    )
+    amplitudes, analysis = spectrogram(clip.around_word(0.5).samples), family.analyse(clip)
+    norms = analysis[:, 0]
+    voiced = voiced_frames(norms, voice=family.voice)
     layout = {"origin": "lower", "aspect": "auto", "cmap": "magma"}
     with figure(path, 1, 3, size=(11, 3)) as (raw, level, aligned):
         raw.imshow(np.cbrt(amplitudes.T), **layout)
@@ -28,7 +26,7 @@ def draw_alignment(clip: Clip, word: str, family: Aligned, path: Path) -> None:
         for axes in raw, level:
             axes.axvline(voiced.start, c=RED)
             axes.axvline(voiced.stop - 1, c=RED)
-        aligned.imshow(np.cbrt(family.picture(clip).T), **layout)
+        aligned.imshow(np.cbrt(family.picture(analysis).T), **layout)
         aligned.set(title="aligned, resized and thresholded", xlabel="frame", ylabel="band")
 
 

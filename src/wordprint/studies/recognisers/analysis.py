@@ -78,13 +78,11 @@ def augmentation(
     assessor: Assessor, trials: Sequence[Trial], nests: Sequence[Nest]
 ) -> dict[bool, Estimate]:
     """The final setup with and without the copies, and nothing else changed."""
-    chosen = nests[-1].choose(trials)
-    fixed = {
-        on: [replace(n, settled=chosen | {"augmented": on}) for n in nests] for on in (False, True)
-    }
+    best = max(trials, key=nests[-1].score)
+    fixed = {on: replace(best, settings=best.settings | {"augmented": on}) for on in (False, True)}
     return {
-        on: next(iter(assessor.assess(trials, group).values())).estimate()
-        for on, group in fixed.items()
+        on: next(iter(assessor.assess([trial], nests).values())).estimate()
+        for on, trial in fixed.items()
     }
 
 
