@@ -262,10 +262,11 @@ stages:
   augment:
     foreach: ${corpora}
     do:
-      desc: Make augmented copies of a corpus
+      desc: Make altered copies of a corpus, and add synthetic voices
       cmd: ${stage} audio augment ${key}
       deps:
         - data/audio/${key}
+        - data/sources/background.json
         - src/wordprint/base
         - src/wordprint/audio
         - src/wordprint/corpus
@@ -274,7 +275,10 @@ stages:
         - src/wordprint/pipeline/audio.py
         - src/wordprint/pipeline/finding.py
         - src/wordprint/pipeline/params.py
-      params: [seed, augmentation]
+      params:
+        - seed
+        - augmentation
+        - corpora.${key}
       outs:
         - data/augmented/${key}
 

@@ -14,6 +14,7 @@ corpora:
     keep_silent: true
     holdout_speakers: [jackson, nicolas, theo, yweweler]
     official_takes: 5
+    typed_takes: 4
     encoder: tiny
   commands:
     url: https://storage.googleapis.com/download.tensorflow.org/data/speech_commands_test_set_v0.02.tar.gz
@@ -133,8 +134,9 @@ recognisers:
     tiny:
       family: encoder
       size: tiny
-      layer: 3
+      layer: 4
       span: [2, 3]
+      seconds: 0.8
       augmented: [false, true]
       classifier: blend
       shrinkage: 0.25

@@ -1,5 +1,6 @@
 """`make bench`: each feature through each door, beside its peers, in one run."""
 
+import logging
 import sys
 from pathlib import Path
 
@@ -10,6 +11,7 @@ SECTIONS = {
     for section in (studies, peers, doors, matching, scale)
 }
 
+logging.getLogger("wordprint").setLevel(logging.ERROR)
 shared, *chosen = sys.argv[1:]
 for name in chosen or SECTIONS:
     print(f"\n## {name}: {SECTIONS[name].__doc__}", flush=True)

@@ -1,5 +1,6 @@
 """The accuracy figures that the pipeline does not give: `python -m benchmarks.accuracy`."""
 
+import logging
 import sys
 import tempfile
 from collections import defaultdict
@@ -12,12 +13,13 @@ import numpy as np
 
 import wordprint
 from wordprint.audio.clip import Clip
-from wordprint.audio.decode import RATE, load
 from wordprint.corpus.ingest import ingest
 from wordprint.corpus.layouts import list_recordings
 from wordprint.corpus.listing import Entry, select
 from wordprint.learning.metrics import Estimate
-from wordprint.matching.frames import thresholds
+from wordprint.matching.comparing import average
+from wordprint.matching.frames import thresholds, word_frames
+from wordprint.matching.practising import closeness
 from wordprint.studies.matching.methods import METHODS
 from wordprint.studies.matching.same_different import score_pairs
 
@@ -97,26 +99,22 @@ def fast_setting(shared: Path) -> Iterator[Figure]:
 
 def practice(shared: Path) -> Iterator[Figure]:
     """The references, the right attempt and the near miss are all by different speakers."""
-    by_word, rng = defaultdict(list), np.random.default_rng(0)
+    by_word, rng = defaultdict(dict), np.random.default_rng(0)
     for entry in _commands(shared):
-        if Clip.read(entry.audio).status == "ok":
-            by_word[entry.word].append((entry.speaker, (load(entry.audio).samples, RATE)))
+        if entry.word in np.ravel(NEAR_MISSES) and (clip := Clip.read(entry.audio)).status == "ok":
+            by_word[entry.word][entry.speaker] = word_frames(clip)
     for count, target in (1, 0.8), (3, 0.85):
         wins = []
-        for word, miss in [*NEAR_MISSES, *(pair[::-1] for pair in NEAR_MISSES)] * 40:
-            right, *references = (
-                by_word[word][row] for row in rng.permutation(len(by_word[word]))[: count + 1]
-            )
-            strangers = [
-                clip for clip in by_word[miss] if clip[0] not in dict([right, *references])
-            ]
-            attempts = right, strangers[rng.integers(len(strangers))]
-            good, bad = (
-                wordprint.practice(a, reference=[r for _, r in references]).score
-                for _, a in attempts
-            )
-            wins.append(good > bad)
-        yield Figure.share(f"practice, {count} reference(s)", wins, target)
+        for word, miss in [*NEAR_MISSES, *(pair[::-1] for pair in NEAR_MISSES)] * 500:
+            speakers = rng.choice(list(by_word[word]), count + 1, replace=False)
+            right, *references = (by_word[word][speaker] for speaker in speakers)
+            wrong = by_word[miss][rng.choice(sorted(by_word[miss].keys() - set(speakers)))]
+            reference = average(references)
+            wins.append(closeness(right, reference) > closeness(wrong, reference))
+        detail = (
+            f"{np.mean(wins):.3f} ({len(wins):,} draws of {sum(map(len, by_word.values()))} clips)"
+        )
+        yield Figure(f"practice, {count} reference(s)", np.mean(wins), detail, target)
 
 
 def _commands(shared: Path) -> list[Entry]:
@@ -134,6 +132,7 @@ PROTOCOLS: list[Callable[[Path], Iterator[Figure]]] = [
 
 if __name__ == "__main__":
     shared = Path(sys.argv[1]).resolve()
+    logging.getLogger("wordprint").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         for protocol in (p for p in PROTOCOLS if p.__name__ in sys.argv[2:] or not sys.argv[2:]):
             for figure in protocol(shared):

@@ -13,7 +13,7 @@ import soundfile
 import soxr
 
 import wordprint
-from benchmarks.timing import ratio, seconds
+from benchmarks.timing import race, ratio
 
 DIGITS = "zero one two three four five six seven eight nine".split()
 
@@ -27,26 +27,36 @@ def run(shared: Path) -> None:
         fast, light = wordprint.load("fast"), wordprint.load("light")
 
     def ours(model, files):
-        time = seconds(lambda: wordprint.predict(files, model=model)) / len(files)
-        return time, f"(unseen speakers: {model.card.evidence.accuracy.value:.3f})"
+        return lambda: wordprint.predict(files, model=model)
+
+    def accuracy(model):
+        return f"(unseen speakers: {model.card.evidence.accuracy.value:.3f})"
 
     some = files[::5]
     right = np.mean([sphinx(file) == DIGITS[int(file.name[0])] for file in some])
-    alone = seconds(lambda: list(map(sphinx, some)), 1, warm=False) / len(some)
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        both = seconds(lambda: list(pool.map(sphinx, some, chunksize=20)), 1) / len(some)
-    for name, model in ("digits", champion), ("the fast setting", fast):
-        time, accuracy = ours(model, some)
-        ratio(f"{name}, a clip", time, alone, f"PocketSphinx ({right:.3f})", accuracy)
+        alone, both, *times = a_clip(
+            some,
+            lambda: list(map(sphinx, some)),
+            lambda: list(pool.map(sphinx, some, chunksize=20)),
+            ours(champion, some),
+            ours(fast, some),
+        )
+    for name, model, time in zip(["digits", "--fast"], [champion, fast], times, strict=True):
+        ratio(f"{name}, a clip", time, alone, f"PocketSphinx ({right:.3f})", accuracy(model))
         ratio("", time, both, "two PocketSphinx processes")
-    other = sorted((shared / "corpora/commands").rglob("*.wav"))[::3]
-    theirs = seconds(lambda: list(map(sphinx, other)), 1, warm=False) / len(other)
-    ratio("digits, on another corpus's 1 s clips", ours(champion, other)[0], theirs, "PocketSphinx")
+
+    other = sorted((shared / "corpora/commands").rglob("*.wav"))[::8]
+    times = a_clip(other, ours(champion, other), lambda: list(map(sphinx, other)))
+    ratio("digits, on another corpus's 1 s clips", *times, "PocketSphinx")
 
     rocket, right = minirocket(files)
-    time, accuracy = ours(light, files)
-    theirs = seconds(lambda: rocket.predict(mfccs(files)), 1) / len(files)
-    ratio("the light family, a clip", time, theirs, f"MiniRocket ({right:.3f})", accuracy)
+    times = a_clip(some, ours(light, some), lambda: rocket.predict(mfccs(some)))
+    ratio("the light family, a clip", *times, f"MiniRocket ({right:.3f})", accuracy(light))
+
+
+def a_clip(files, *works):
+    return [time / len(files) for time in race(*works)]
 
 
 @cache

@@ -68,7 +68,7 @@ def blocks(digits: Corpus) -> None:
         plain = seconds(lambda n=n: [plain_blocks(s, n) for s in spectrograms], 1)
         ratio(f"block statistics, n = {n}, a clip", ours / len(few), plain / len(few), "a loop")
 
-    corpus = digits.take(splits.at_most(digits, np.arange(len(digits)), 1500))
+    corpus = digits.take(splits.at_most(digits, np.arange(len(digits)), 500))
     fold = splits.Split("validation", 0, *splits.stratified(corpus, np.arange(len(corpus)), 0.2, 0))
     material = Material(corpus)
 
@@ -88,7 +88,7 @@ def blocks(digits: Corpus) -> None:
                 model.fit(matrix[fold.train], corpus.words[fold.train]).predict(matrix[fold.test])
 
     ours, plain = (seconds(sweep, 1, warm=False) for sweep in (our_sweep, plain_sweep))
-    ratio("the n sweep on one split, with its forests", ours, plain, "a loop")
+    ratio("the n sweep on 500 clips, with its fits", ours, plain, "a loop")
 
 
 def pairs(commands: Corpus, tuned: list[dict]) -> None:

@@ -19,6 +19,12 @@ def seconds(work: Callable[[], object], repeats: int = 3, *, warm: bool = True) 
     return statistics.median(times)
 
 
+def race(*works: Callable[[], object], rounds: int = 5) -> list[float]:
+    """Each one's median time. They take turns, so that a busy spell slows them all alike."""
+    times = [[seconds(work, 1, warm=False) for work in works] for _ in range(rounds + 1)]
+    return [statistics.median(own[1:]) for own in zip(*times, strict=True)]
+
+
 def process(*command: object, **options: object) -> tuple[float, float]:
     """The seconds and peak megabytes of a command, which must succeed."""
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

@@ -10,6 +10,8 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 WORDPRINT = [sys.executable, "-m", "wordprint"]
@@ -30,6 +32,16 @@ def wordprint(*arguments, **options):
 
 def lines(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def predicted(path, model, **options):
+    (answer,) = lines(wordprint("predict", path, "--model", model, "--json", **options))
+    return answer["word"]
+
+
+def lacking(program):
+    """CI installs every program, so there a missing one is a failure."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {program}")
 
 
 def free_port():

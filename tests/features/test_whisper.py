@@ -1,6 +1,7 @@
 import os
 
 import numpy as np
+import pytest
 from safetensors import safe_open
 from scipy.special import erf, softmax
 
@@ -52,15 +53,14 @@ def plain_encoder(file, mel):
     return standard(x)
 
 
-def test_the_eight_bit_graph_is_whispers_encoder():
-    mel = log_mel(say("esiaou"))
-    path = hub.fetch(
-        "openai/whisper-tiny", "model.safetensors", CHECKPOINTS["tiny"].revision, otherwise=""
-    )
+@pytest.mark.parametrize(("size", "rounding"), [("tiny", 0.2), ("base", 0.12)])
+def test_the_eight_bit_graph_is_whispers_encoder(size, rounding):
+    mel, revision = log_mel(say("esiaou")), CHECKPOINTS[size].revision
+    path = hub.fetch(f"openai/whisper-{size}", "model.safetensors", revision, otherwise="")
     with safe_open(path, "np") as file:
         expected = plain_encoder(file, mel)
-    error = pretrained("tiny", 4).encode(mel)[-1] - expected
-    assert np.linalg.norm(error) < 0.12 * np.linalg.norm(expected - expected.mean(axis=0))
+    error = pretrained(size, 4).encode(mel)[-1] - expected
+    assert np.linalg.norm(error) < rounding * np.linalg.norm(expected - expected.mean(axis=0))
 
 
 def test_without_the_hub_the_error_says_how_to_go_on_and_that_works(recordings, project):

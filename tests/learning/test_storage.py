@@ -34,7 +34,7 @@ def test_any_family_is_a_model_that_survives_saving(family, corpus, project):
     assert loaded.card.speakers == ["anna", "bo", "cem", "dara"]
 
 
-@pytest.mark.parametrize("name", ["svm", "forest", "liblinear", "prototypes"])
+@pytest.mark.parametrize("name", ["svm", "forest", "liblinear", "prototypes", "blend"])
 def test_a_model_of_the_first_format_predicts_as_it_did(name):
     """These files are never regenerated: if this fails, the format has changed."""
     expected = json.loads((FIRST_FORMAT / "predictions.json").read_text())[name]
@@ -48,9 +48,8 @@ def test_the_features_of_the_first_format_have_not_drifted(name):
     expected = json.loads((FIRST_FORMAT / "features.json").read_text())[name]
     matrix = FAMILIES[name]().extract([clip("esia")])
     probes = (matrix @ np.cos(np.outer(np.arange(matrix.shape[1]), np.arange(8))))[0]
-    assert np.linalg.norm(probes - expected) < (
-        0.1 if name == "encoder" else 1e-3
-    ) * np.linalg.norm(expected)
+    tolerance = 0.1 if name == "encoder" else 1e-3  # processors round its 8 bits differently
+    assert np.linalg.norm(probes - expected) < tolerance * np.linalg.norm(expected)
 
 
 def edit(folder, **changes):

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.pipeline.projects import commit, copy_project, edit_params, repro, shrink, stored
-from tests.processes import free_port, lines, run, wordprint
+from tests.processes import free_port, predicted, run
 from tests.voices import say, write_corpus, write_wav
 from wordprint.base.files import read_json
 
@@ -40,12 +40,7 @@ def test_it_leaves_the_contracts_files_and_champions(done):
     runs, aliases = stored(done)
     assert aliases == [("toy", "champion", 1), ("toy-blocks", "champion", 1)]
     assert {"toy svm", "toy svm: sweep svm 1", "toy aligned: aligned 0", "toy mfcc"} <= set(runs)
-    assert (
-        lines(wordprint("predict", "data/raw/toy/ou/bo_0.wav", "--model", "toy-blocks", "--json"))[
-            0
-        ]["word"]
-        == "ou"
-    )
+    assert predicted("data/raw/toy/ou/bo_0.wav", "toy-blocks") == "ou"
     pictures = [
         line.partition("](")[2][:-1]
         for line in (done / "reports/README.md").read_text().splitlines()

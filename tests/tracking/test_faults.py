@@ -10,7 +10,16 @@ from contextlib import closing, suppress
 
 import pytest
 
-from tests.processes import WORDPRINT, free_port, kill, lines, started, wait_for, wordprint
+from tests.processes import (
+    WORDPRINT,
+    free_port,
+    kill,
+    lines,
+    predicted,
+    started,
+    wait_for,
+    wordprint,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -110,10 +119,7 @@ def test_a_disk_that_takes_no_more(megabytes, toy, recordings, unbroken, project
     shutil.rmtree(project / ".wordprint")
     failed = wordprint(*training(recordings), preexec_fn=limit, status=1)
     assert failed.stderr.splitlines()[-1].startswith("error:")
-    assert (
-        lines(wordprint("predict", recordings / "ou/bo_0.wav", "--model", toy, "--json"))[0]["word"]
-        == "ou"
-    )
+    assert predicted(recordings / "ou/bo_0.wav", toy) == "ou"
     assert lines(wordprint(*training(recordings)))[0]["metrics"] == unbroken
     assert_tidy(project, runs=3 + 21)
 
@@ -135,12 +141,7 @@ def test_work_done_while_the_server_is_down_is_kept_and_logged_later(recordings,
     down = os.environ | {"MLFLOW_TRACKING_URI": f"http://127.0.0.1:{free_port()}"}
     assert "wordprint sync" in wordprint(*training(recordings), env=down, status=1).stderr
     (kept,) = project.glob("mlruns/pending/*/model")
-    assert (
-        lines(wordprint("predict", recordings / "ou/bo_0.wav", "--model", kept, "--json"))[0][
-            "word"
-        ]
-        == "ou"
-    )
+    assert predicted(recordings / "ou/bo_0.wav", kept) == "ou"
     assert lines(wordprint("sync", "--json"))[0]["alias"] == "champion"
     assert lines(wordprint("models", "--json"))[0]["metrics"] == unbroken
     assert_tidy(project, runs=21)
@@ -149,12 +150,7 @@ def test_work_done_while_the_server_is_down_is_kept_and_logged_later(recordings,
 def test_a_moved_project_keeps_its_runs_and_its_champion(recordings, project):
     wordprint(*training(recordings), cwd=(project / "old").mkdir() or project / "old")
     new = (project / "old").rename(project / "new plâce #1")
-    assert (
-        lines(wordprint("predict", recordings / "ou/bo_0.wav", "--model", "x", "--json", cwd=new))[
-            0
-        ]["word"]
-        == "ou"
-    )
+    assert predicted(recordings / "ou/bo_0.wav", "x", cwd=new) == "ou"
     wordprint("register", "x: cepstra 3", "--name", "refit", cwd=new)  # opens the old run's files
     assert not (project / "old").exists()
     assert (new / "mlruns/before-move.db").exists()

@@ -12,7 +12,16 @@ import httpx
 import pytest
 from distributed import Client
 
-from tests.processes import WORDPRINT, free_port, lines, run, started, wait_for, wordprint
+from tests.processes import (
+    WORDPRINT,
+    free_port,
+    lacking,
+    predicted,
+    run,
+    started,
+    wait_for,
+    wordprint,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -23,14 +32,11 @@ LIGHT = ["--features", "cepstra", "--json"]
 def postgres():
     found = [shutil.which("initdb"), *Path("/usr/lib/postgresql").glob("*/bin/initdb")]
     if not any(found):
-        pytest.fail("CI must install PostgreSQL") if os.environ.get("CI") else pytest.skip(
-            "needs PostgreSQL"
-        )
+        lacking("PostgreSQL")
     programs, port = Path(next(filter(None, found))).resolve().parent, free_port()
     with tempfile.TemporaryDirectory() as data:
-        user = (
-            {"user": "postgres", "cwd": data} if os.geteuid() == 0 else {}
-        )  # it refuses to run as root
+        # It refuses to run as root.
+        user = {"user": "postgres", "cwd": data} if os.geteuid() == 0 else {}
         if user:
             shutil.chown(data, "postgres")
         run(programs / "initdb", "-D", data, "-U", "mlflow", "-A", "trust", "--no-sync", **user)
@@ -159,9 +165,4 @@ print(answer.word[0], sys.modules["wordprint"].__file__)
 """
     word, source = run(sys.executable, "-c", code, env=bare).stdout.split()
     assert (word, Path(source).resolve().is_relative_to(project / "out")) == ("ou", True)
-    assert (
-        lines(
-            wordprint("predict", recordings / "ou/bo_0.wav", "--model", "out", "--json", env=bare)
-        )[0]["word"]
-        == "ou"
-    )
+    assert predicted(recordings / "ou/bo_0.wav", "out", env=bare) == "ou"

@@ -1,12 +1,12 @@
 """The page in headless Chromium, with a file as its microphone."""
 
-import os
 import shutil
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.processes import lacking
 from tests.voices import say, write_wav
 
 pytestmark = pytest.mark.slow
@@ -18,9 +18,7 @@ def page(server, project):
         filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
     )
     if not chromium:
-        pytest.fail("CI must install Chromium") if os.environ.get("CI") else pytest.skip(
-            "needs Chromium"
-        )
+        lacking("Chromium")
     microphone = write_wav(project / "microphone.wav", say("esi", "anna", 9, pause=0.6))
     flags = [
         "--use-fake-ui-for-media-stream",

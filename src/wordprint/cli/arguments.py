@@ -84,9 +84,8 @@ def _add_registry(commands: Any) -> None:
     )
     _add_pattern(promote)
 
-    _command(commands, "rollback", "restore the champion before").add_argument(
-        "name", metavar="NAME"
-    )
+    rollback = _command(commands, "rollback", "restore the champion before")
+    rollback.add_argument("name", metavar="NAME")
 
     register = _command(commands, "register", "register a run's model, or a trial refitted")
     register.add_argument("run", metavar="RUN", help="a run's id or name")

@@ -1,5 +1,6 @@
 """Corpora that are made, not recorded: augmented copies, typed words, and background words."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -37,13 +38,25 @@ HEAVY: Chances = {
     "crop": 0.4,
 }
 
+_QUICK_VOICES = synthesis.VOICES[:2]  # the third is seven times slower, and another download
+_TYPED_COPIES = 6
 _NUMBERS = "zero one two three four five six seven eight nine".split()
 
 
 def make_copies(
-    corpus: Corpus, folder: Path, *, copies: int, limit: int, chances: Chances, seed: int
+    corpus: Corpus,
+    folder: Path,
+    *,
+    copies: int,
+    limit: int,
+    chances: Chances,
+    seed: int,
+    typed_takes: int = 0,
 ) -> Corpus:
-    """Up to `copies` augmented copies of each clip, and `limit` in all. Each knows its source."""
+    """Up to `copies` augmented copies of each clip, and `limit` in all. Each knows its source.
+
+    `typed_takes` adds that many takes of each word in each synthetic voice, with their copies.
+    """
     if corpus.synthetic:
         copies, chances = 2 * copies, HEAVY
     order = np.random.default_rng(seed).permutation(len(corpus)).tolist()
@@ -56,16 +69,22 @@ def make_copies(
             for job, (item, clip) in zip(jobs, made, strict=True)
         ]
 
-    work = batches(plan, 32)
-    return Corpus.write(
-        folder, _spoken(progress(spread(make, work, here=True), "augmenting", len(work)))
-    )
+    work, words = batches(plan, 32), sorted(set(corpus.words.tolist()))
+    altered = _spoken(progress(spread(make, work, here=True), "augmenting", len(work)))
+    typed = _typed(words, _QUICK_VOICES, typed_takes, _TYPED_COPIES, seed)
+    return Corpus.write(folder, itertools.chain(altered, typed))
 
 
 def type_words(
     words: Sequence[str], folder: Path, *, voices: Sequence[str], takes: int, copies: int, seed: int
 ) -> Corpus:
     """Each word in each voice and take, and `copies` more of each under `HEAVY` augmentation."""
+    return Corpus.write(folder, _typed(words, voices, takes, copies, seed))
+
+
+def _typed(
+    words: Sequence[str], voices: Sequence[str], takes: int, copies: int, seed: int
+) -> Iterator[tuple[Item, Clip]]:
     plan = [(word, voice, take) for voice in voices for word in words for take in range(takes)]
 
     def make(index: int) -> list[tuple[Item, Clip]]:
@@ -74,9 +93,7 @@ def type_words(
         item = Item(f"{word}_{voice}_{take}", word, voice, synthetic=1)
         return [(item, clip), *(_copy(item, clip, HEAVY, [seed, index, n]) for n in range(copies))]
 
-    return Corpus.write(
-        folder, _spoken(progress(spread(make, range(len(plan)), here=True), "speaking", len(plan)))
-    )
+    return _spoken(progress(spread(make, range(len(plan)), here=True), "speaking", len(plan)))
 
 
 def background_words(avoid: Iterable[str], count: int) -> list[str]:
@@ -90,11 +107,8 @@ def background_words(avoid: Iterable[str], count: int) -> list[str]:
 
 def make_background(avoid: Iterable[str], folder: Path, *, count: int) -> Corpus:
     """Other words than the taught ones, which show how speech varies and where its middle lies."""
-    # The third voice is seven times slower, and would add a download.
-    voices = synthesis.VOICES[:2]
-    return type_words(
-        background_words(avoid, count), folder, voices=voices, takes=1, copies=3, seed=0
-    )
+    words = background_words(avoid, count)
+    return type_words(words, folder, voices=_QUICK_VOICES, takes=1, copies=3, seed=0)
 
 
 def _copy(item: Item, clip: Clip, chances: Chances, seed: list[int]) -> tuple[Item, Clip]:

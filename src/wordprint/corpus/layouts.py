@@ -117,9 +117,8 @@ def _by_layout(names: Sequence[PurePosixPath]) -> tuple[Labels, str]:
         return _by_pattern(names, ["{word}_{speaker}_{take}" if flat else "{word}_{take}"])
     if all("_nohash_" in name.name for name in nested):
         return _by_pattern(names, _SPEECH_COMMANDS)[0], _SPEECH_COMMANDS[1]
-    if all(len(name.parts) > 2 for name in nested) and _recurs(
-        nested, [n.parts[1] for n in nested]
-    ):
+    deep = all(len(name.parts) > 2 for name in nested)
+    if deep and _recurs(nested, [name.parts[1] for name in nested]):
         raise WordprintError(
             f"in {nested[0]}, either folder could be the word; say which with the pattern "
             "'{word}/{speaker}/*' or '{speaker}/{word}/*'"

@@ -15,6 +15,7 @@ from safetensors import safe_open
 
 MAX_FRAMES = 300  # 6 s
 _HEAD_WIDTH = 64
+_TINY_WIDTH = 384
 _MICROSOFT = "com.microsoft"
 
 Weights = Callable[[str], NDArray[Any]]
@@ -49,7 +50,10 @@ def build_encoder(checkpoint: Path, layers: int) -> bytes:
         x, outputs = _stem(op, under("")), []
         ones = np.ones_like(under("")("conv2.bias"))
         for layer in range(layers):
-            x = op("Add", x, _attention(op, under(f"layers.{layer}."), x))
+            # Rounding the first attention doubles the error of single frames. That costs a
+            # recogniser nothing, and the tiny encoder is chosen for speed; but matching uses them.
+            exact = layer == 0 and len(ones) > _TINY_WIDTH
+            x = op("Add", x, _attention(op, under(f"layers.{layer}."), x, exact=exact))
             x = op("Add", x, _feed_forward(op, under(f"layers.{layer}."), x))
             outputs.append(op("LayerNormalization", x, ones))
     frames = helper.make_tensor_value_info(op("Concat", *outputs, axis=0), TensorProto.FLOAT, None)
@@ -77,10 +81,12 @@ def _neighbours(op: _Graph, x: str, stride: int) -> str:
     return op("Concat", *(op("Slice", padded, *each[:, None]) for each in slices), axis=2)
 
 
-def _attention(op: _Graph, weights: Weights, x: str) -> str:
+def _attention(op: _Graph, weights: Weights, x: str, *, exact: bool) -> str:
     def project(x: str, name: str) -> str:
         weight = weights(f"self_attn.{name}_proj.weight")
         bias = np.zeros_like(weight[0]) if name == "k" else weights(f"self_attn.{name}_proj.bias")
+        if exact and name in ("v", "out"):
+            return op("Add", op("MatMul", x, weight.T), bias)
         return _linear(op, x, weight, bias)
 
     x = _normalise(op, weights, x, "self_attn_layer_norm")

@@ -35,9 +35,8 @@ def analyse(family: Family, corpus: Corpus, shelf: Path | None = None) -> Path:
     code = code_fingerprint("audio", "features")
     name = f"{base.name}-{fingerprint(base.get_params(), corpus.fingerprint, code)}"
     folder = (shelf or project_cache("features")) / name
-    if found := next(
-        (f for f in (folder, *(() if shelf else _SHELVES.glob(f"*/{name}"))) if f.exists()), None
-    ):
+    shelved = () if shelf else _SHELVES.glob(f"*/{name}")
+    if found := next(filter(Path.exists, [folder, *shelved]), None):
         return found
     work = progress(spread(_analyse, _batches(corpus), base), base.name, -(-len(corpus) // _BATCH))
     with whole(folder) as partial:
@@ -85,7 +84,6 @@ def _write(folder: Path, analyses: Iterable[Floats]) -> None:
 def _read(folder: Path) -> Iterator[Floats]:
     with np.load(folder / "index.npz") as index:
         ends, like = index["ends"].tolist(), index["like"]
-    values = np.asarray(np.memmap(folder / "values.bin", like.dtype, "r")).reshape(
-        -1, *like.shape[1:]
-    )
+    mapped = np.memmap(folder / "values.bin", like.dtype, "r")
+    values = np.asarray(mapped).reshape(-1, *like.shape[1:])
     return (values[start:end] for start, end in itertools.pairwise(ends))

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wordprint.audio.clip import Clip
 from wordprint.base.arrays import Floats, Ints, Matrix
 from wordprint.base.files import fingerprint
 from wordprint.base.parallel import spread
@@ -16,13 +15,14 @@ from wordprint.learning.calibration import Rejection, fit_sharpness
 from wordprint.learning.classifiers import Classifier, Prototypes
 from wordprint.learning.classifiers.classifier import NEVER
 from wordprint.learning.extraction import extract_clips
+from wordprint.learning.impostors import impostors
 from wordprint.learning.material import Examples, Material, can_whiten, score_rows
 from wordprint.learning.nested import Held, summarise
 from wordprint.learning.recogniser import Card, Evidence, Recogniser
 from wordprint.learning.setup import Setup
 
 _MAX_CALIBRATION = 6000  # clips
-_MAX_REVERSED = 500
+_MAX_IMPOSTORS = 500
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,7 @@ class Rehearsal:
     rows: Ints
     scores: Floats  # the classifier's, (rows, words)
     familiarity: Floats  # the verifier's, likewise
-    reversed: Floats  # the verifier's, for some of the clips played backwards
-    reversed_labels: Ints
+    impostors: Floats  # the verifier's best, for made-up words in the same voices
 
 
 def fit_recogniser(
@@ -47,16 +46,16 @@ def fit_recogniser(
     """A model of the corpus, or of some `rows` of it. With no `false_accept` it never rejects.
 
     No unknown word is needed to set the threshold, as held-out clips supply two kinds: a clip is
-    an unknown word to every prototype but its own, and backwards it is one to them all.
+    an unknown word to every prototype but its own, and an impostor is one to them all.
     """
     corpus, examples = material.corpus, material.examples(setup)
     rows = np.arange(len(corpus)) if rows is None else rows
     checker = _verifier_setup(setup, examples) if false_accept else None
     sample = splits.at_most(corpus, rows, _MAX_CALIBRATION)
-    turned = splits.at_most(corpus, sample, _MAX_REVERSED) if false_accept else sample[:1]
-    backwards = extract_clips(setup.family, [_reverse(corpus[row]) for row in turned])
     parts = splits.cross_validation(corpus, sample, folds=folds)
-    tried = list(spread(_rehearse, parts, setup, checker, examples, turned, backwards))
+    count = _MAX_IMPOSTORS // len(parts) if false_accept else 1
+    made = [extract_clips(setup.family, impostors(corpus, fold.test, count)) for fold in parts]
+    tried = list(spread(_rehearse, list(zip(parts, made, strict=True)), setup, checker, examples))
     rehearsal = Rehearsal(*map(np.concatenate, zip(*tried, strict=True)))
     labels = material.labels[rehearsal.rows]
 
@@ -100,49 +99,33 @@ def _verifier_setup(setup: Setup, examples: Examples) -> Setup | None:
     return replace(setup, classifier=Prototypes(), augmented=True)
 
 
-def _reverse(clip: Clip) -> Clip:
-    length = len(clip.samples)
-    return Clip(clip.samples[::-1], length - clip.end, length - clip.start)
-
-
 def _rehearse(
-    fold: Split,
-    setup: Setup,
-    checker: Setup | None,
-    examples: Examples,
-    turned: Ints,
-    backwards: Matrix,
-) -> tuple[Ints, Floats, Floats, Floats, Ints]:
+    part: tuple[Split, Matrix], setup: Setup, checker: Setup | None, examples: Examples
+) -> tuple[Ints, Floats, Floats, Floats]:
+    fold, made = part
     fitted = examples.fit(setup, fold.train)
     verifier = examples.fit(checker, fold.train) if checker else fitted
     own = examples.matrix[fold.test]
     scores = score_rows(fitted, own, examples.words)
     familiarity = score_rows(verifier, own, examples.words) if checker else scores
-    held = np.isin(turned, fold.test)
-    turned_scores = score_rows(verifier, backwards, examples.words)[held]
-    return fold.test, scores, familiarity, turned_scores, examples.labels[turned[held]]
+    return fold.test, scores, familiarity, score_rows(verifier, made, examples.words).max(axis=1)
 
 
 def _rejection(rehearsal: Rehearsal, labels: Ints, false_accept: float) -> Rejection:
     own = labels[:, None] == np.arange(rehearsal.familiarity.shape[1])
-    genuine = rehearsal.familiarity[own & (rehearsal.familiarity > NEVER)]
+    genuine = rehearsal.familiarity[own]
     rivals = np.where(own, NEVER, rehearsal.familiarity).max(axis=1)
-    # Backwards, "wow" is still "wow", and "no" nearly "on": those are no unknown words.
-    alike = np.average([np.median(genuine), np.median(rivals)], weights=[3, 1])
-    turned = rehearsal.reversed.copy()
-    for label in np.unique(rehearsal.reversed_labels):
-        rows = rehearsal.reversed_labels == label
-        turned[np.ix_(rows, np.median(turned[rows], axis=0) > alike)] = NEVER
-    kinds = [kind[kind > NEVER] for kind in (rivals, turned.max(axis=1))]
-    return Rejection.fit(genuine, [kind for kind in kinds if len(kind)], false_accept)
+    kinds = [kind[kind > NEVER] for kind in (rivals, rehearsal.impostors) if np.any(kind > NEVER)]
+    return Rejection.fit(genuine[genuine > NEVER], kinds, false_accept)
 
 
 def _card(material: Material, rows: Ints, examples: Examples) -> Card:
     items = [material.corpus.items[row] for row in rows]
+    added = np.any(examples.sources < 0)
     return Card(
         clips=sorted({item.sha256 for item in items} - {""}),
         sounds=sorted({item.sound for item in items}),
         speakers=sorted({item.speaker for item in items} - {""}),
-        synthetic="all" if material.corpus.synthetic else "some" if material.typed else "none",
+        synthetic="all" if material.corpus.synthetic else "some" if added else "none",
         background=examples.background is not None,
     )

@@ -26,16 +26,19 @@ class Examples:
 
     matrix: Matrix
     labels: Ints
-    sources: Ints  # the clip that a row is or was made from; -1 for typed words
+    sources: Ints  # the clip that a row is or was made from; -1 for synthetic voices
     copied: Bools
     words: int
     background: Spread | None
 
     def fit(self, setup: Setup, clips: Ints) -> tuple[Family, Classifier]:
-        """New estimators, fitted on some clips, their copies if wanted, and the typed words."""
-        wanted = np.isin(self.sources, clips) & (setup.augmented | ~self.copied) | (
-            self.sources < 0
-        )
+        """New estimators, fitted on some clips, the typed words and, if wanted, the copies.
+
+        A copy of no clip is a synthetic voice's, and is used only if the clips teach its word.
+        """
+        taught = np.isin(self.labels, self.labels[clips])
+        wanted = np.isin(self.sources, clips) | (self.sources < 0) & (taught | ~self.copied)
+        wanted &= setup.augmented | ~self.copied
         matrix, labels = self.matrix[np.flatnonzero(wanted)], self.labels[wanted]
         family = dataclasses.replace(setup.family).learn(matrix)
         classifier = dataclasses.replace(setup.classifier)
@@ -95,7 +98,7 @@ class Material:
         if self.background and can_whiten(matrix):
             others = np.unique(self.background.words, return_inverse=True)[1]
             background = Spread.measure(extract(setup.family, self.background), others)
-        copied = np.arange(len(sources)) >= len(self.corpus)
+        copied = np.concatenate([np.full(len(part), part is self.copies) for part in parts])
         return Examples(matrix, labels, sources, copied, len(self.words), background)
 
 

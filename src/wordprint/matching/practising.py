@@ -58,17 +58,20 @@ class Alignment:
         )
 
 
+def closeness(attempt: Floats, reference: Floats) -> float:
+    """From 0 to 1, and 0.5 where `compare` would start to say "the same"."""
+    similarity, limits = similarities([attempt, reference], np.array([[0, 1]]))[0], thresholds()
+    # Half the sharpness of the odds, so that good attempts are still told from better ones.
+    return round(float(1 / (1 + np.exp(-limits.sharpness / 2 * (similarity - limits.same)))), 4)
+
+
 def align(attempt: Clip, references: Sequence[Clip]) -> Alignment:
-    """The score runs from 0 to 1, and is 0.5 where `compare` would start to say "the same"."""
     words = [word_frames(attempt), average([word_frames(clip) for clip in references])]
-    similarity = similarities(words, np.array([[0, 1]]))[0]
     steps = int(steps_for(max(map(len, words))))
     mine, theirs = (directions(sketch(frames, steps)) for frames in words)
     path = best_path(cosines := mine @ theirs.T)
     likeness = np.bincount(path[:, 0], cosines[*path.T]) / np.bincount(path[:, 0])
-    # Half the sharpness of the odds, so that good attempts are still told from better ones.
-    score = 1 / (1 + np.exp(-thresholds().sharpness / 2 * (similarity - thresholds().same)))
-    return Alignment(attempt, references[0], round(float(score), 4), path, likeness)
+    return Alignment(attempt, references[0], closeness(*words), path, likeness)
 
 
 def draw(alignment: Alignment, target: Any) -> None:

@@ -38,8 +38,15 @@ def augment(name: str) -> None:
     params = read_params()
     how = params.augmentation
     corpus, folder = Corpus(Path("data/audio") / name), Path("data/augmented") / name
+    typed = read_json(SOURCES / "background.json")["piper"] and not corpus.synthetic
     derived.make_copies(
-        corpus, folder, copies=how.copies, limit=how.limit, chances=how.effects, seed=params.seed
+        corpus,
+        folder,
+        copies=how.copies,
+        limit=how.limit,
+        chances=how.effects,
+        seed=params.seed,
+        typed_takes=params.corpora[name].typed_takes if typed else 0,
     )
 
 

@@ -1,7 +1,9 @@
 """The block study's stages."""
 
+from typing import cast
+
 from wordprint.base.files import write_json
-from wordprint.base.space import options
+from wordprint.base.space import extremes
 from wordprint.features import Blocks
 from wordprint.learning.extraction import analyse, extract, save_matrix
 from wordprint.learning.material import Material
@@ -91,6 +93,5 @@ def _study(params: Params) -> BlockStudy:
 
 def _family(params: Params, study: BlockStudy) -> Blocks:
     space = searches.table_search(params.blocks.spectrogram, "svm", {}).space
-    return study.material.setup(
-        {key: (options(choice) or [None])[0] for key, choice in space.items()}
-    ).family  # type: ignore[return-value]
+    pinned = {key: extremes(choice)[0] for key, choice in space.items()}
+    return cast(Blocks, study.material.setup(pinned).family)

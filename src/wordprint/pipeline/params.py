@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from ruamel.yaml import YAML, YAMLError
 
+from wordprint.audio.synthesis import TAKES
 from wordprint.base.errors import WordprintError
 from wordprint.base.space import Choice, options
 from wordprint.features.whisper import Size
@@ -17,14 +18,7 @@ Count = Annotated[int, Field(ge=1)]
 Natural = Annotated[int, Field(ge=0)]
 Section = dict[str, Choice]
 
-_RESERVED = (
-    "blocks",
-    "pairs",
-    "matching",
-    "transfer",
-    "base",
-    "background",
-)  # folders of other stages
+_RESERVED = {"blocks", "pairs", "matching", "transfer", "base", "background"}  # stages' folders
 
 
 class Strict(BaseModel):
@@ -52,6 +46,7 @@ class CorpusEntry(Strict):
     spelt_as_spoken: bool = False
     holdout_speakers: list[str] | None = None
     official_takes: Count | None = None
+    typed_takes: Annotated[int, Field(ge=0, le=len(TAKES))] = 0
     encoder: Size | Literal["none"] = "base"
 
     @model_validator(mode="after")
@@ -122,7 +117,7 @@ class Params(Strict):
         for key, name in used.items():
             if name not in self.corpora:
                 raise ValueError(f"{key}: no corpus is called {name!r}{hint(name, self.corpora)}")
-        for name in self.corpora.keys() & set(_RESERVED):
+        for name in self.corpora.keys() & _RESERVED:
             raise ValueError(f"corpora: {name!r} is the name of a stage; call the corpus otherwise")
         return self
 

@@ -44,11 +44,8 @@ def tune(name: str) -> None:
 
 def fit(name: str) -> None:
     params, material = read_params(), _material(name)
-    corpus, nests, trials = (
-        material.corpus,
-        _nests(params, name, material),
-        load_trials(TRIALS / f"{name}.json"),
-    )
+    corpus, nests = material.corpus, _nests(params, name, material)
+    trials = load_trials(TRIALS / f"{name}.json")
     assessor, false_accept = Assessor(material), params.recognisers.false_accept
     trained = conclude(assessor, trials, nests, false_accept=false_accept)
     setup, protocol = trained.recogniser.setup, nests[0].split.protocol
@@ -93,10 +90,8 @@ def fit(name: str) -> None:
 def transfer(name: str) -> None:
     given = read_params().transfer[name]
     recogniser, corpus = load_model(RUNS / name / MODEL), outputs.open_corpus(given.corpus)
-    scored, synthetic = (
-        score(recogniser, corpus, given.synonyms),
-        corpus.synthetic or recogniser.card.synthetic == "all",
-    )
+    scored = score(recogniser, corpus, given.synonyms)
+    synthetic = corpus.synthetic or recogniser.card.synthetic == "all"
     section = markdown.section(
         f"## The {markdown.text(name)} recogniser, on {markdown.text(given.corpus)}",
         markdown.SYNTHETIC if synthetic else None,

@@ -79,17 +79,15 @@ def _registered(store: Store, name: str, alias: str | None, version: str | None)
 def _download(store: Store, location: str) -> Path:
     """A logged model never changes, so one copy serves for good; other URIs are fetched anew."""
     lasting = re.search(r"\bm-[0-9a-f]{32}\b|^runs:/", location)
-    folder = user_cache("models") / fingerprint(
-        store.uri, location, lasting is None and time.time()
-    )
+    name = fingerprint(store.uri, location, lasting is None and time.time())
+    folder = user_cache("models") / name
     if not folder.exists():
         with store.open(), whole(folder) as partial:
             from mlflow.artifacts import download_artifacts
 
             where = {"tracking_uri": store.uri, "registry_uri": store.uri}
-            Path(
-                download_artifacts(location, dst_path=str(partial.parent / "fetched"), **where)
-            ).rename(partial)
+            fetched = download_artifacts(location, dst_path=str(partial.parent / "new"), **where)
+            Path(fetched).rename(partial)
     return folder
 
 

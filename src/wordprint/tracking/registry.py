@@ -35,10 +35,8 @@ class Registry:
         aliases = {model.name: model.aliases for model in self._models()}
         found = []
         for version in self._versions():
-            number, run = (
-                int(version.version),
-                version.run_id and self._client.get_run(version.run_id),
-            )
+            number = int(version.version)
+            run = version.run_id and self._client.get_run(version.run_id)
             own = sorted(a for a, to in aliases.get(version.name, {}).items() if int(to) == number)
             params, metrics = (run.data.params, run.data.metrics) if run else ({}, {})
             found.append(Version(version.name, number, own, params.get("family", ""), metrics))

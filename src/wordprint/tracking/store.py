@@ -50,9 +50,8 @@ class Store:
         """Where a new experiment keeps its files. A server decides for itself."""
         if self.uri.startswith("http"):
             return None
-        return (
-            (self.file.parent if self.file else project_root()) / "mlruns" / experiment
-        ).as_uri()
+        root = self.file.parent if self.file else project_root()
+        return (root / "mlruns" / experiment).as_uri()
 
     @contextmanager
     def open(self, *, write: bool = False) -> Iterator["MlflowClient"]:

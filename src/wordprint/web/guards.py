@@ -28,9 +28,8 @@ class Guards:
         headers, received = Headers(scope=scope), 0
         declared = int(headers.get("content-length", 0))
         if refusal := self._foreign(headers) or (too_large if declared > limit else None):
-            return await JSONResponse({"detail": refusal.detail}, refusal.status_code)(
-                scope, receive, send
-            )
+            response = JSONResponse({"detail": refusal.detail}, refusal.status_code)
+            return await response(scope, receive, send)
 
         async def counted() -> Message:
             nonlocal received

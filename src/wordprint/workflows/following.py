@@ -18,12 +18,8 @@ class Follower:
     """A local store is asked at nearly every call, and a slow or failing one seldom."""
 
     def __init__(self, model: str) -> None:
-        self._model, self._looking, self._next_look, self._complaint = (
-            model,
-            threading.Lock(),
-            0.0,
-            "",
-        )
+        self._model, self._looking = model, threading.Lock()
+        self._next_look, self._complaint = 0.0, ""
         located = locate(model)
         self._current = located.label, load(located.folder)
 

@@ -44,9 +44,8 @@ def gather(
                 seed=0,
             )
             material.background = _background(material.words, folder / "background")
-        return Material(
-            **{part: _keep(corpus) for part, corpus in material.parts.items()}
-        ), findings
+        kept = {part: _keep(corpus) for part, corpus in material.parts.items()}
+    return Material(**kept), findings
 
 
 def _recorded(

@@ -87,9 +87,8 @@ def compare_pairs(
         progress(spread(_encode, list(distinct.values()), here=True), "encoding", len(distinct))
     )
     faults = [each if isinstance(each, str) else None for each in encoded]
-    rows = np.array([[place[_identity(source)] for source in pair] for pair in given], int).reshape(
-        -1, 2
-    )
+    places = [place[_identity(source)] for pair in given for source in pair]
+    rows = np.array(places, int).reshape(-1, 2)
     good = np.array([fault is None for fault in faults], bool)[rows].all(axis=1)
     scores = np.zeros(len(rows))
     scores[good] = similarities(

@@ -68,10 +68,8 @@ def promote(
         from wordprint.tracking.registry import Registry
 
         aliases = Registry(client).aliases(name)
-    champion, version = (
-        aliases.get(CHAMPION),
-        aliases.get(CHALLENGER) if version is None else version,
-    )
+    champion = aliases.get(CHAMPION)
+    version = aliases.get(CHALLENGER) if version is None else version
     if version is None:
         raise WordprintError(
             f"{name} has no challenger; name a version, as `wordprint models` lists them"

@@ -10,7 +10,7 @@ from wordprint.base.component import Positive
 from wordprint.base.space import Space
 from wordprint.learning.classifiers.classifier import Classifier, Spread, deviations
 
-_MAX_PRECOMPUTED = 6000  # rows; BLAS computes a kernel far faster than libsvm, in n² of memory
+_MAX_PRECOMPUTED = 7000  # rows; BLAS computes a kernel far faster than libsvm, in n² of memory
 
 
 @dataclass(kw_only=True)

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+import pandas as pd
+
 from wordprint.corpus.ingest import describe
 from wordprint.corpus.splits import HOLDOUT
 from wordprint.corpus.store import Corpus
@@ -71,12 +73,8 @@ def _grid(trials: Sequence[Trial]) -> str:
     down, across = (
         ("criterion", "max_depth") if "criterion" in table[0].settings else ("kernel", "C")
     )
-    cells = {}
-    for trial in table:
-        scores = [value for key, value in trial.metrics.items() if HOLDOUT in key]
-        cells[trial.settings[down], trial.settings[across]] = f"{sum(scores) / len(scores):.3f}"
-    rows, columns = (list(dict.fromkeys(keys)) for keys in zip(*cells, strict=True))
-    header = [str(table[0].settings["classifier"]), *(f"{across} {column}" for column in columns)]
-    return markdown.table(
-        header, ([row, *(cells.get((row, c), "") for c in columns)] for row in rows)
-    )
+    scores = pd.DataFrame([t.settings | t.metrics for t in table], dtype=object)
+    scores["f1"] = scores.filter(like=HOLDOUT).astype(float).mean(axis=1)
+    grid = scores.map(str).assign(f1=scores["f1"]).pivot_table("f1", down, across, sort=False)
+    header = [str(table[0].settings["classifier"]), *(f"{across} {column}" for column in grid)]
+    return markdown.table(header, grid.map("{:.3f}".format).itertuples())

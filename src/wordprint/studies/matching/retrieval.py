@@ -101,18 +101,18 @@ def search_metrics(rankings: Sequence[Ranking]) -> dict[str, float]:
     rankings = [ranking for ranking in rankings if ranking.occurrences]
     precisions = [ranking.average_precision for ranking in rankings]
     mean, margin = np.mean(precisions), 1.96 * np.std(precisions) / np.sqrt(len(rankings))
-    figures = {"": mean, "_low": max(mean - margin, 0), "_high": min(mean + margin, 1)}
-    return {f"search_map{suffix}": float(value) for suffix, value in figures.items()} | {
-        "queries": len(rankings)
+    return {
+        "search_map": float(mean),
+        "search_map_low": max(mean - margin, 0),
+        "search_map_high": min(mean + margin, 1),
+        "queries": len(rankings),
     }
 
 
 def at_threshold(rankings: Sequence[Ranking], threshold: float) -> dict[str, float]:
     found = sum(np.sum(r.right & (r.scores > threshold)) for r in rankings)
-    false, hours = (
-        sum(np.sum(r.absent > threshold) for r in rankings),
-        sum(r.absent_hours for r in rankings),
-    )
+    false = sum(np.sum(r.absent > threshold) for r in rankings)
+    hours = sum(r.absent_hours for r in rankings)
     return {
         "search_recall": float(found / sum(r.occurrences for r in rankings)),
         "false_hits_an_hour": float(false / hours) if hours else 0.0,

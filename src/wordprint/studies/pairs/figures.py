@@ -56,11 +56,8 @@ def draw_sweeps(sweeps: Mapping[str, Mapping[str, Sequence[Trial]]], path: Path)
 
 
 def draw_errors(family: str, errors: PairErrors, path: Path) -> None:
-    with figure(path, 1, 3, size=(12, 4.2), width_ratios=[1.5, 1, 1]) as (
-        pairs,
-        histogram,
-        scatter,
-    ):
+    with figure(path, 1, 3, size=(12, 4.2), width_ratios=[1.5, 1, 1]) as panels:
+        pairs, histogram, scatter = panels
         shown = np.where(np.eye(len(errors.words)), np.nan, errors.test)
         pairs.figure.colorbar(
             pairs.imshow(shown, cmap="viridis", vmin=0, vmax=0.6), label="test error", extend="max"

@@ -17,6 +17,7 @@ _CAPTIONS = {
     "speakers": "Accuracy by speaker.",
     "noise": "Accuracy of the final setup against noise.",
 }
+_TYPED = "The augmented copies include synthetic voices. Only recordings of people are scored."
 _MEANINGS = {
     "accuracy": "taught words named rightly",
     "right_and_accepted": "taught words named rightly and accepted",
@@ -60,6 +61,7 @@ def recogniser_section(
             list(figures_by_protocol), [list(map(markdown.brief, figures_by_protocol.values()))]
         ),
         f"The registered model: {_settings(trained.recogniser.setup.settings)}.",
+        _TYPED if trained.recogniser.card.synthetic == "some" else None,
         f"Leaderboard: each search on its own, nested likewise, on "
         f"{ranks[0].accuracy.clips:,} held-out clips. Times are from samples to a word, in a "
         "batch, on the machine that ran the stage.",
