@@ -78,4 +78,4 @@ def started(*command, port=None, **options):
 def kill(process):
     with suppress(ProcessLookupError):
         os.killpg(process.pid, signal.SIGKILL)
-    process.communicate()
+    process.wait()

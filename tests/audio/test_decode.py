@@ -41,6 +41,13 @@ def test_every_format_gives_the_word_back(name, codec, rate, project):
     assert likeness(recording.samples) > 0.95
 
 
+def test_a_short_wav_reads_as_ffmpeg_reads_it_even_if_cut_off(project):
+    wav = encode(project / "a.wav", WORD, "pcm_s16le", 22_050)
+    expected = load(encode(project / "a.aiff", WORD, "pcm_s16be", 22_050)).samples
+    assert_allclose(load(wav).samples, expected)
+    assert_allclose(load(wav.read_bytes()[:-1001]).samples[:5000], expected[:5000])
+
+
 def test_a_path_its_bytes_an_open_file_and_an_array_agree(project):
     path = write_wav(project / "tcp:a.wav", WORD)
     with path.open("rb") as file:

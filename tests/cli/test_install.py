@@ -24,7 +24,10 @@ def newer_python():
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_package_trains_predicts_and_shows_its_ui(source, recordings, project):
+def test_an_installed_package_trains_predicts_and_shows_its_ui(
+    source, recordings, project, monkeypatch
+):
+    monkeypatch.setenv("WORDPRINT_CACHE", str(project / "cache"))
     if source == "wheel":
         run("uv", "build", "--wheel", "--out-dir", project, ROOT)
         python, package = newer_python(), next(project.glob("*.whl"))

@@ -158,6 +158,7 @@ def test_an_export_loads_in_mlflow_from_its_own_code_with_no_network(recordings,
     }
     code = f"""
 import mlflow, pandas, sys
+sys.modules.pop("wordprint", None)  # the environment imports it, to turn telemetry off
 model = mlflow.pyfunc.load_model("out")
 audio = open(r"{recordings}/ou/bo_0.wav", "rb").read()
 answer = model.predict(pandas.DataFrame({{"audio": [audio]}}))

@@ -1,6 +1,7 @@
 """Spread work over this machine's cores or, if `WORDPRINT_CLUSTER` names one, a Dask cluster."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, TypeVar
@@ -9,6 +10,9 @@ from wordprint.base.errors import WordprintError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+# A failure abandons the tasks after it, which is no news beside the failure itself.
+warnings.filterwarnings("ignore", ".*You could benefit from adjusting the input task iterator")
 
 
 def spread(
@@ -22,13 +26,15 @@ def spread(
     if isinstance(items, Sequence) and len(items) < 2:
         yield from (work(item, *shared) for item in items)
         return
-    from joblib import Parallel, delayed
+    from joblib import Parallel, delayed, parallel_config
     from threadpoolctl import threadpool_limits
 
     if not here and (address := os.environ.get("WORDPRINT_CLUSTER")):
         _connect(address)
         tasks = (delayed(_on_one_core)(work, item, *shared) for item in items)
-        yield from Parallel(-1, "dask", return_as="generator", batch_size=1)(tasks)
+        with parallel_config("dask"):
+            parallel = Parallel(-1, return_as="generator", batch_size=1)
+        yield from parallel(tasks)
         return
     with threadpool_limits(1):
         tasks = (delayed(work)(item, *shared) for item in items)
