@@ -135,7 +135,7 @@ recognisers:
       family: encoder
       size: tiny
       layer: 4
-      span: [2, 3]
+      span: 3
       seconds: 0.8
       augmented: [false, true]
       classifier: blend

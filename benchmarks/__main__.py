@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import warnings
 from pathlib import Path
 
 from benchmarks import doors, matching, peers, scale, studies
@@ -11,6 +12,7 @@ SECTIONS = {
     for section in (studies, peers, doors, matching, scale)
 }
 
+warnings.filterwarnings("ignore", "Liblinear failed to converge")  # the plain loop's
 logging.getLogger("wordprint").setLevel(logging.ERROR)
 shared, *chosen = sys.argv[1:]
 for name in chosen or SECTIONS:

@@ -59,7 +59,7 @@ def fit(name: str) -> None:
     draw_noise(analysis.under_noise(material, setup, folds), figures / "noise.png")
     if speakers := analysis.by_speaker(corpus, trained.held[protocol]):
         draw_speakers(speakers, figures / "speakers.png")
-    ranks = analysis.leaderboard(assessor, trials, main)
+    ranks = analysis.leaderboard(assessor, trained, main)
 
     extra = {
         f"search/{rank.search}": round(rank.accuracy.value, 5)

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+import numpy as np
+
 from wordprint.base.arrays import Floats, Ints
 from wordprint.base.component import Positive
 from wordprint.learning.classifiers.classifier import Spread
 from wordprint.learning.classifiers.prototypes import Prototypes
-from wordprint.learning.classifiers.svm import Svm
+from wordprint.learning.classifiers.svm import MAX_PRECOMPUTED, Svm
 
 
 @dataclass(kw_only=True)
@@ -21,7 +23,10 @@ class Blend(Prototypes, Svm):
 
     def _fit(self, matrix: Floats, labels: Ints, background: Spread | None) -> None:
         Prototypes._fit(self, matrix, labels, background)
-        Svm._fit(self, matrix, labels, background)
+        # An SVM's cost grows with the square of its rows, so it gets a share of each word's.
+        step = -(-len(labels) // MAX_PRECOMPUTED)
+        rows = np.concatenate([np.flatnonzero(labels == own)[::step] for own in np.unique(labels)])
+        Svm._fit(self, matrix[rows], labels[rows], background)
 
     def _scores(self, matrix: Floats) -> Floats:
         return Prototypes._scores(self, matrix) + self.svm_weight * Svm._scores(self, matrix)

@@ -10,7 +10,7 @@ from wordprint.base.component import Positive
 from wordprint.base.space import Space
 from wordprint.learning.classifiers.classifier import Classifier, Spread, deviations
 
-_MAX_PRECOMPUTED = 7000  # rows; BLAS computes a kernel far faster than libsvm, in n² of memory
+MAX_PRECOMPUTED = 7000  # rows; BLAS computes a kernel far faster than libsvm, in n² of memory
 
 
 @dataclass(kw_only=True)
@@ -29,7 +29,7 @@ class Svm(Classifier):
         self.mean_, self.scale_ = matrix.mean(axis=0), deviations(matrix)
         scaled = (matrix - self.mean_) / self.scale_
         self.gamma_ = np.array([1 / (scaled.shape[1] * (scaled.var() or 1))], np.float32)
-        if len(scaled) <= _MAX_PRECOMPUTED:
+        if len(scaled) <= MAX_PRECOMPUTED:
             svc = SVC(C=self.C, kernel="precomputed").fit(self._kernel(scaled, scaled), labels)
         else:
             svc = SVC(C=self.C, kernel=self.kernel, gamma=float(self.gamma_[0])).fit(scaled, labels)

@@ -17,7 +17,7 @@ from wordprint.studies.searches import BLOCK_CLASSIFIERS
 MIN_CLIPS = 6  # of each word: a quarter scores, and a fifth of the rest validates
 
 _DEVELOPMENT = 1500  # clips that choose the settings, as in the report
-_OTHER_DEVELOPMENT = 600  # under the protocols that it lacks, as the sweep's forests are slow
+_OTHER_DEVELOPMENT = 400  # under the protocols that it lacks, as the sweep's forests are slow
 
 
 @dataclass(frozen=True)

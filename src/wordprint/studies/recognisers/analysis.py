@@ -27,10 +27,11 @@ from wordprint.learning.recogniser import Recogniser
 from wordprint.learning.scoring import Scored, score
 from wordprint.learning.setup import Settings, Setup
 from wordprint.learning.storage import save_model
+from wordprint.learning.training import Trained
 
 NOISE_LEVELS = (30, 20, 10, 5, 0)  # dB of speech over pink noise
 
-_NOISE_CLIPS = 300
+_NOISE_CLIPS = 200
 _TIMED_CLIPS = 128
 _MIN_WORDS = 6  # to hide a third and still have a vocabulary
 
@@ -46,18 +47,18 @@ class Rank:
     megabytes: float
 
 
-def leaderboard(assessor: Assessor, trials: Sequence[Trial], nests: Sequence[Nest]) -> list[Rank]:
+def leaderboard(assessor: Assessor, trained: Trained, nests: Sequence[Nest]) -> list[Rank]:
     """Each search on its own, nested like the whole. `nests` are one protocol's, and the final."""
-    material, ranks = assessor.material, []
+    material, trials, ranks = assessor.material, trained.trials, []
     rows = splits.at_most(material.corpus, np.arange(len(material.corpus)), _TIMED_CLIPS)
     sounds = [(material.corpus[row].samples, RATE) for row in rows]
     for name in dict.fromkeys(trial.search for trial in trials):
         own = [trial for trial in trials if trial.search == name]
         (held,) = assessor.assess(own, nests).values()
         settings = nests[-1].choose(own)
-        recogniser, _ = fit_recogniser(
-            material, material.setup(settings), false_accept=None, folds=2
-        )
+        recogniser, setup = trained.recogniser, material.setup(settings)
+        if setup != recogniser.setup:
+            recogniser, _ = fit_recogniser(material, setup, false_accept=None, folds=2)
         list(recogniser.predict(sounds[:1]))
         started = time.perf_counter()
         list(recogniser.predict(sounds))
