@@ -1,4 +1,5 @@
-# Each stage names all the code that it imports; tests/pipeline/test_stages.py holds it to that.
+# A stage depends on all the code that it imports: its own by name, and the rest through `code`.
+# tests/pipeline/test_stages.py holds it to that.
 
 vars:
   # The code beside this file, also where an experiment runs in a copy of the project.
@@ -12,6 +13,26 @@ stages:
     outs:
       - data/sources: {persist: true}
 
+  code:
+    desc: The code that every later stage uses
+    cmd: ${stage} code list_shared
+    deps:
+      - src/wordprint/base
+      - src/wordprint/audio
+      - src/wordprint/corpus
+      - src/wordprint/features
+      - src/wordprint/learning
+      - src/wordprint/studies/confusions.py
+      - src/wordprint/studies/markdown.py
+      - src/wordprint/studies/protocols.py
+      - src/wordprint/studies/searches.py
+      - src/wordprint/tracking/record.py
+      - src/wordprint/workflows/recording.py
+      - src/wordprint/pipeline/code.py
+      - src/wordprint/pipeline/outputs.py
+      - src/wordprint/pipeline/params.py
+    outs: [data/code.json]
+
   audio:
     foreach: ${corpora}
     do:
@@ -19,14 +40,9 @@ stages:
       cmd: ${stage} audio decode ${key}
       deps:
         - data/sources/corpora/${key}.json
-        - src/wordprint/base
-        - src/wordprint/audio
-        - src/wordprint/corpus
-        - src/wordprint/features
-        - src/wordprint/learning
+        - data/code.json
         - src/wordprint/pipeline/audio.py
         - src/wordprint/pipeline/finding.py
-        - src/wordprint/pipeline/params.py
       params:
         - corpora.${key}
       outs:
@@ -37,21 +53,9 @@ stages:
     cmd: ${stage} blocks spectrograms
     deps:
       - data/audio/${blocks.corpus}
-      - src/wordprint/base
-      - src/wordprint/audio
-      - src/wordprint/corpus
-      - src/wordprint/features
-      - src/wordprint/learning
+      - data/code.json
       - src/wordprint/studies/blocks
-      - src/wordprint/studies/confusions.py
-      - src/wordprint/studies/markdown.py
-      - src/wordprint/studies/protocols.py
-      - src/wordprint/studies/searches.py
-      - src/wordprint/tracking/record.py
-      - src/wordprint/workflows/recording.py
       - src/wordprint/pipeline/blocks.py
-      - src/wordprint/pipeline/outputs.py
-      - src/wordprint/pipeline/params.py
     params: [blocks.corpus, blocks.spectrogram]
     outs: [data/features/base/blocks]
 
@@ -61,21 +65,9 @@ stages:
     deps:
       - data/audio/${blocks.corpus}
       - data/features/base/blocks
-      - src/wordprint/base
-      - src/wordprint/audio
-      - src/wordprint/corpus
-      - src/wordprint/features
-      - src/wordprint/learning
+      - data/code.json
       - src/wordprint/studies/blocks
-      - src/wordprint/studies/confusions.py
-      - src/wordprint/studies/markdown.py
-      - src/wordprint/studies/protocols.py
-      - src/wordprint/studies/searches.py
-      - src/wordprint/tracking/record.py
-      - src/wordprint/workflows/recording.py
       - src/wordprint/pipeline/blocks.py
-      - src/wordprint/pipeline/outputs.py
-      - src/wordprint/pipeline/params.py
     params:
       - seed
       - blocks.corpus
@@ -91,21 +83,9 @@ stages:
       - data/audio/${blocks.corpus}
       - data/features/base/blocks
       - data/trials/blocks/sweep.json
-      - src/wordprint/base
-      - src/wordprint/audio
-      - src/wordprint/corpus
-      - src/wordprint/features
-      - src/wordprint/learning
+      - data/code.json
       - src/wordprint/studies/blocks
-      - src/wordprint/studies/confusions.py
-      - src/wordprint/studies/markdown.py
-      - src/wordprint/studies/protocols.py
-      - src/wordprint/studies/searches.py
-      - src/wordprint/tracking/record.py
-      - src/wordprint/workflows/recording.py
       - src/wordprint/pipeline/blocks.py
-      - src/wordprint/pipeline/outputs.py
-      - src/wordprint/pipeline/params.py
     params:
       - seed
       - blocks.corpus
@@ -120,21 +100,9 @@ stages:
     cmd: ${stage} blocks search joint
     deps:
       - data/audio/${blocks.corpus}
-      - src/wordprint/base
-      - src/wordprint/audio
-      - src/wordprint/corpus
-      - src/wordprint/features
-      - src/wordprint/learning
+      - data/code.json
       - src/wordprint/studies/blocks
-      - src/wordprint/studies/confusions.py
-      - src/wordprint/studies/markdown.py
-      - src/wordprint/studies/protocols.py
-      - src/wordprint/studies/searches.py
-      - src/wordprint/tracking/record.py
-      - src/wordprint/workflows/recording.py
       - src/wordprint/pipeline/blocks.py
-      - src/wordprint/pipeline/outputs.py
-      - src/wordprint/pipeline/params.py
     params:
       - seed
       - blocks.corpus
@@ -153,21 +121,9 @@ stages:
       - data/trials/blocks/sweep.json
       - data/trials/blocks/table.json
       - data/trials/blocks/joint.json
-      - src/wordprint/base
-      - src/wordprint/audio
-      - src/wordprint/corpus
-      - src/wordprint/features
-      - src/wordprint/learning
+      - data/code.json
       - src/wordprint/studies/blocks
-      - src/wordprint/studies/confusions.py
-      - src/wordprint/studies/markdown.py
-      - src/wordprint/studies/protocols.py
-      - src/wordprint/studies/searches.py
-      - src/wordprint/tracking/record.py
-      - src/wordprint/workflows/recording.py
       - src/wordprint/pipeline/blocks.py
-      - src/wordprint/pipeline/outputs.py
-      - src/wordprint/pipeline/params.py
     params:
       - seed
       - blocks.corpus
@@ -187,19 +143,9 @@ stages:
       cmd: ${stage} pairs family ${key}
       deps:
         - data/audio/${pairs.corpus}
-        - src/wordprint/base
-        - src/wordprint/audio
-        - src/wordprint/corpus
-        - src/wordprint/features
-        - src/wordprint/learning
-        - src/wordprint/studies/markdown.py
+        - data/code.json
         - src/wordprint/studies/pairs
-        - src/wordprint/studies/searches.py
-        - src/wordprint/tracking/record.py
-        - src/wordprint/workflows/recording.py
-        - src/wordprint/pipeline/outputs.py
         - src/wordprint/pipeline/pairs.py
-        - src/wordprint/pipeline/params.py
       params:
         - seed
         - pairs.corpus
@@ -220,19 +166,9 @@ stages:
       - data/audio/${pairs.corpus}
       - data/trials/pairs
       - data/families
-      - src/wordprint/base
-      - src/wordprint/audio
-      - src/wordprint/corpus
-      - src/wordprint/features
-      - src/wordprint/learning
-      - src/wordprint/studies/markdown.py
+      - data/code.json
       - src/wordprint/studies/pairs
-      - src/wordprint/studies/searches.py
-      - src/wordprint/tracking/record.py
-      - src/wordprint/workflows/recording.py
-      - src/wordprint/pipeline/outputs.py
       - src/wordprint/pipeline/pairs.py
-      - src/wordprint/pipeline/params.py
     params:
       - seed
       - pairs
@@ -248,14 +184,9 @@ stages:
     cmd: ${stage} audio background
     deps:
       - data/sources/background.json
-      - src/wordprint/base
-      - src/wordprint/audio
-      - src/wordprint/corpus
-      - src/wordprint/features
-      - src/wordprint/learning
+      - data/code.json
       - src/wordprint/pipeline/audio.py
       - src/wordprint/pipeline/finding.py
-      - src/wordprint/pipeline/params.py
     params: [recognisers.background_words]
     outs: [data/background]
 
@@ -267,14 +198,9 @@ stages:
       deps:
         - data/audio/${key}
         - data/sources/background.json
-        - src/wordprint/base
-        - src/wordprint/audio
-        - src/wordprint/corpus
-        - src/wordprint/features
-        - src/wordprint/learning
+        - data/code.json
         - src/wordprint/pipeline/audio.py
         - src/wordprint/pipeline/finding.py
-        - src/wordprint/pipeline/params.py
       params:
         - seed
         - augmentation
@@ -291,19 +217,8 @@ stages:
         - data/audio/${key}
         - data/augmented/${key}
         - data/background
-        - src/wordprint/base
-        - src/wordprint/audio
-        - src/wordprint/corpus
-        - src/wordprint/features
-        - src/wordprint/learning
-        - src/wordprint/studies/confusions.py
-        - src/wordprint/studies/markdown.py
-        - src/wordprint/studies/protocols.py
+        - data/code.json
         - src/wordprint/studies/recognisers
-        - src/wordprint/tracking/record.py
-        - src/wordprint/workflows/recording.py
-        - src/wordprint/pipeline/outputs.py
-        - src/wordprint/pipeline/params.py
         - src/wordprint/pipeline/recognisers.py
       params:
         - recognisers.searches
@@ -321,19 +236,8 @@ stages:
         - data/augmented/${key}
         - data/background
         - data/features/base/${key}
-        - src/wordprint/base
-        - src/wordprint/audio
-        - src/wordprint/corpus
-        - src/wordprint/features
-        - src/wordprint/learning
-        - src/wordprint/studies/confusions.py
-        - src/wordprint/studies/markdown.py
-        - src/wordprint/studies/protocols.py
+        - data/code.json
         - src/wordprint/studies/recognisers
-        - src/wordprint/tracking/record.py
-        - src/wordprint/workflows/recording.py
-        - src/wordprint/pipeline/outputs.py
-        - src/wordprint/pipeline/params.py
         - src/wordprint/pipeline/recognisers.py
       params:
         - seed
@@ -355,19 +259,8 @@ stages:
         - data/background
         - data/features/base/${key}
         - data/trials/${key}.json
-        - src/wordprint/base
-        - src/wordprint/audio
-        - src/wordprint/corpus
-        - src/wordprint/features
-        - src/wordprint/learning
-        - src/wordprint/studies/confusions.py
-        - src/wordprint/studies/markdown.py
-        - src/wordprint/studies/protocols.py
+        - data/code.json
         - src/wordprint/studies/recognisers
-        - src/wordprint/tracking/record.py
-        - src/wordprint/workflows/recording.py
-        - src/wordprint/pipeline/outputs.py
-        - src/wordprint/pipeline/params.py
         - src/wordprint/pipeline/recognisers.py
       params:
         - recognisers.false_accept
@@ -388,19 +281,8 @@ stages:
       deps:
         - data/runs/${key}/model
         - data/audio/${item.corpus}
-        - src/wordprint/base
-        - src/wordprint/audio
-        - src/wordprint/corpus
-        - src/wordprint/features
-        - src/wordprint/learning
-        - src/wordprint/studies/confusions.py
-        - src/wordprint/studies/markdown.py
-        - src/wordprint/studies/protocols.py
+        - data/code.json
         - src/wordprint/studies/recognisers
-        - src/wordprint/tracking/record.py
-        - src/wordprint/workflows/recording.py
-        - src/wordprint/pipeline/outputs.py
-        - src/wordprint/pipeline/params.py
         - src/wordprint/pipeline/recognisers.py
       params:
         - transfer.${key}
@@ -417,18 +299,10 @@ stages:
     deps:
       - data/audio/${matching.corpus}
       - data/sources/search.json
-      - src/wordprint/base
-      - src/wordprint/audio
-      - src/wordprint/corpus
-      - src/wordprint/features
-      - src/wordprint/learning
+      - data/code.json
       - src/wordprint/matching
-      - src/wordprint/studies/markdown.py
       - src/wordprint/studies/matching
-      - src/wordprint/tracking/record.py
       - src/wordprint/pipeline/matching.py
-      - src/wordprint/pipeline/outputs.py
-      - src/wordprint/pipeline/params.py
     params: [matching]
     outs: [data/runs/matching]
     metrics:
@@ -441,11 +315,7 @@ stages:
     cmd: ${stage} report write
     deps:
       - data/runs
-      - src/wordprint/base
-      - src/wordprint/audio
-      - src/wordprint/features
-      - src/wordprint/learning
-      - src/wordprint/pipeline/params.py
+      - data/code.json
       - src/wordprint/pipeline/report.py
     params: [corpora, transfer]
     outs:

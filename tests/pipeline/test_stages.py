@@ -31,12 +31,15 @@ def test_every_cached_stage_depends_on_all_the_code_that_it_imports():
     for name, stage in STAGES.items():
         command = stage["cmd"] if isinstance(stage["cmd"], str) else stage["cmd"][0]
         module = f"wordprint.pipeline.{command.split()[1]}"
-        for used in (
-            () if stage.get("always_changed") else {module, *graph.find_upstream_modules(module)}
-        ):
+        if stage.get("always_changed"):
+            continue
+        shared = STAGES["code"]["deps"] if "data/code.json" in stage["deps"] else []
+        for used in {module, *graph.find_upstream_modules(module)}:
             path = Path("src", *used.split(".")).with_suffix(".py")
             folders = {str(folder) for folder in [path, path.with_suffix(""), *path.parents]}
-            assert used.count(".") < 2 or folders & set(stage["deps"]), f"{name} lacks {path}"
+            assert used.count(".") < 2 or folders & {*stage["deps"], *shared}, (
+                f"{name} lacks {path}"
+            )
 
 
 @pytest.mark.parametrize(

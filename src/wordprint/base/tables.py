@@ -88,5 +88,5 @@ def _under_header(
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     for row in reader:
-        cells = (cell.strip() for cell in row)
+        cells = (cell.replace("\0", "").strip() for cell in row)
         yield reader.line_num, [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells]

@@ -11,6 +11,8 @@ from wordprint.base.arrays import Floats, Ints
 from wordprint.base.component import Count
 from wordprint.learning.classifiers.classifier import Classifier, Spread
 
+_LARGE = 2**18  # cells of a matrix whose trees are worth growing on all cores
+
 
 @dataclass(kw_only=True)
 class Forest(Classifier):
@@ -57,8 +59,9 @@ class _Rows:
 def _grow(rows: _Rows, count: int, criterion: str) -> dict[str, Any]:
     from sklearn.ensemble import RandomForestClassifier
 
+    jobs = -1 if rows.matrix.size > _LARGE else 1
+    forest = RandomForestClassifier(count, criterion=criterion, random_state=0, n_jobs=jobs)
     # A tree reads one feature at a time, which column order keeps together in memory.
-    forest = RandomForestClassifier(count, criterion=criterion, random_state=0)
     trees = [t.tree_ for t in forest.fit(np.asfortranarray(rows.matrix), rows.labels).estimators_]
     rows.matrix = None
     sizes = [tree.node_count for tree in trees]

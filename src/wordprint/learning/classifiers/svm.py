@@ -30,16 +30,18 @@ class Svm(Classifier):
         scaled = (matrix - self.mean_) / self.scale_
         self.gamma_ = np.array([1 / (scaled.shape[1] * (scaled.var() or 1))], np.float32)
         if len(scaled) <= MAX_PRECOMPUTED:
-            svc = SVC(C=self.C, kernel="precomputed").fit(self._kernel(scaled, scaled), labels)
+            kernel = self._kernel(scaled, scaled, _half_squares(scaled))
+            svc = SVC(C=self.C, kernel="precomputed").fit(kernel, labels)
         else:
             svc = SVC(C=self.C, kernel=self.kernel, gamma=float(self.gamma_[0])).fit(scaled, labels)
         sign = -1 if len(self.classes_) == 2 else 1  # scikit-learn turns the two-class case round
         self.vectors_, self.counts_ = scaled[svc.support_], svc.n_support_
+        self.halves_ = _half_squares(self.vectors_)
         self.weights_ = (sign * svc.dual_coef_.T).astype(np.float32, order="C")
         self.intercepts_ = sign * svc.intercept_
 
     def _scores(self, matrix: Floats) -> Floats:
-        kernel = self._kernel((matrix - self.mean_) / self.scale_, self.vectors_)
+        kernel = self._kernel((matrix - self.mean_) / self.scale_, self.vectors_, self.halves_)
         edges = np.cumsum(self.counts_)[:-1]
         parts = zip(np.hsplit(kernel, edges), np.vsplit(self.weights_, edges), strict=True)
         # shares[i, :, k]: what word i's vectors add to its contest with the k-th other word
@@ -52,13 +54,17 @@ class Svm(Classifier):
         margins[first, second], margins[second, first] = decisions, -decisions
         return margins.min(axis=1).T
 
-    def _kernel(self, rows: Floats, columns: Floats) -> Floats:
+    def _kernel(self, rows: Floats, columns: Floats, halves: Floats) -> Floats:
         products = rows @ columns.T
         if self.kernel == "linear":
             return products
         if self.kernel == "sigmoid":
             return np.tanh(self.gamma_ * products)
-        products -= np.einsum("ij,ij->i", rows, rows)[:, None] / 2
-        products -= np.einsum("ij,ij->i", columns, columns) / 2
+        products -= _half_squares(rows)[:, None]
+        products -= halves
         products *= 2 * self.gamma_
         return np.exp(products, out=products)
+
+
+def _half_squares(rows: Floats) -> Floats:
+    return np.einsum("ij,ij->i", rows, rows) / 2

@@ -1,5 +1,6 @@
 """Search, scored on recordings in which every word is timed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -129,9 +130,6 @@ def _claim(waiting: list[Spoken], middle: float) -> bool:
 
 
 def _seconds(line: Line, column: str) -> float:
-    try:
-        return float(line[column].replace(",", "."))
-    except ValueError:
-        raise WordprintError(
-            f"{line.place}: {column} is {line[column]!r}, not a number of seconds"
-        ) from None
+    if not re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d)?", text := line[column]):
+        raise WordprintError(f"{line.place}: {column} is {text!r}, not a number of seconds")
+    return float(text.replace(",", "."))
