@@ -10,9 +10,9 @@ import librosa
 import numpy as np
 
 import wordprint
-from benchmarks.timing import process, ratio, seconds, single
+from benchmarks.timing import process, race, ratio, seconds, single
 from wordprint.audio.decode import RATE, stream
-from wordprint.matching.frames import read_word, word_frames
+from wordprint.matching.frames import read_word, thresholds, word_frames
 from wordprint.matching.index import load_index
 from wordprint.matching.searching import find
 
@@ -44,15 +44,13 @@ def run(shared: Path) -> None:
         )
         frames, index = word_frames(read_word(query), 0), load_index(hour)
         floats = np.asarray(index, np.float32)
-        theirs = seconds(
-            lambda: librosa.sequence.dtw(frames.T, floats.T, metric="cosine", subseq=True)
+        theirs, *ours = race(
+            lambda: librosa.sequence.dtw(frames.T, floats.T, metric="cosine", subseq=True),
+            lambda: find(frames, index, top=None, threshold=thresholds().hit),
+            lambda: find(frames, index, top=100),
         )
-        ratio(
-            "its DTW alone, for 100 hits",
-            seconds(lambda: find(frames, index, top=100)),
-            theirs,
-            "librosa, for one",
-        )
+        for hits, time in zip(["the default hits", "100 hits"], ours, strict=True):
+            ratio(f"its DTW alone, for {hits}", time, theirs, "librosa, for one")
         for path in recordings.values():
             os.remove(load_index(path).filename)
     clips = sorted((shared / "corpora/arabic").rglob("*.flac"))[::2]

@@ -1,6 +1,7 @@
 """The frames of a long recording: made as a stream, and kept by content and settings."""
 
 import hashlib
+import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -18,7 +19,7 @@ SCALE = 250  # an index holds unit frames times this, in 8 bits
 
 _HOP = 100  # frames that each window contributes
 _CONTEXT = 25  # frames that it hears on each side of those
-_WINDOWS = 30  # encoded at a time: a minute
+_WINDOWS = 30  # in a minute
 
 
 def load_index(source: Source, label: str = "indexing") -> Ints:
@@ -47,9 +48,9 @@ def encode_stream(blocks: Iterable[Floats], encode: Callable[[Floats], Floats]) 
         samples, skip, count = window
         return np.rint(encode(samples)[skip : skip + count] * SCALE).clip(-127, 127).astype(np.int8)
 
-    windows = _windows(blocks)
-    while batch := [window for _, window in zip(range(_WINDOWS), windows, strict=False)]:
-        yield np.concatenate(list(spread(middle, batch, here=True)))
+    rows = spread(middle, _windows(blocks), here=True)
+    while minute := list(itertools.islice(rows, _WINDOWS)):
+        yield np.concatenate(minute)
 
 
 def _windows(blocks: Iterable[Floats]) -> Iterator[tuple[Floats, int, int]]:

@@ -13,6 +13,7 @@ from wordprint.matching.index import SCALE
 from wordprint.matching.warping import IMPOSSIBLE, accumulate, best_path
 
 _CHUNK = 8192  # frames matched at a time, which stay in the processor's cache
+_PIECE = 1024  # likewise, of those that are turned to floating point at a time
 _TYPICAL = 25  # frames of a query
 _LENGTH_POWER = 0.3
 _OVERLAP = 0.25  # of a hit's length; beyond that it is the better hit once more
@@ -62,4 +63,5 @@ def _totals(start: int, query: Floats, index: Ints) -> Floats:
 
 
 def _cosines(query: Floats, rows: Ints) -> Floats:
-    return query @ np.asarray(rows).astype(np.float32).T
+    pieces = np.split(np.asarray(rows), range(_PIECE, len(rows), _PIECE))
+    return np.hstack([query @ piece.astype(np.float32).T for piece in pieces])
