@@ -116,6 +116,8 @@ pairs:
       trials: 8
       size: base
       layer: [5, 6]
+      span: [1, 2]
+      margin: 0
       standardise: true
       C: {low: 0.1, high: 100.0, log: true}
   # Figure 2 moves each of these on its own, for K-means on the raw and aligned spectrograms.
@@ -130,6 +132,7 @@ augmentation:
 recognisers:
   false_accept: 0.1
   background_words: 160
+  # `make choices` picks the pinned values, on other recordings than those that score them.
   searches:
     tiny:
       family: encoder
@@ -144,12 +147,17 @@ recognisers:
       family: encoder
       size: base
       layer: [5, 6]
+      span: 1
+      margin: 0
       augmented: [false, true]
       classifier: prototypes
-      shrinkage: 0.4
+      shrinkage: 0.5
+      rival_weight: 0.25
     cepstra:
       family: cepstra
-      coefficients: [8, 12]
+      coefficients: [6, 8]
+      floor_db: 80
+      centring: 0.3
       augmented: [false, true]
       classifier: svm
       C: 5

@@ -30,6 +30,7 @@ def test_a_table_reads_the_same_however_it_was_saved(text, project):
     [
         (b"file,label\na,b\n", "no header row names the columns path and word"),
         (b"", "no header row"),
+        (b"path,word\n,\n", "the table has no rows"),
         (b"path,word\na.wav,lights, on\n", "line 2: more cells than the header"),
         (b"path,word,Word\na,b,c\n", "two columns are called word"),
         ("path,word\na.wav,süß\n".encode("cp1252"), "not UTF-8"),

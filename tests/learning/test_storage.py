@@ -13,7 +13,7 @@ from wordprint.base.files import file_hash
 from wordprint.features import FAMILIES
 from wordprint.learning.fitting import fit_recogniser
 from wordprint.learning.material import Material
-from wordprint.learning.storage import load_model, save_model
+from wordprint.learning.storage import FORMAT, load_model, save_model
 
 FIRST_FORMAT = Path(__file__).parent / "format-1"
 HEARD = [(say(word, "cem", 9), RATE) for word in (*WORDS, "sos")]
@@ -59,8 +59,8 @@ def edit(folder, **changes):
 
 def test_a_newer_format_is_refused_by_name(corpus, project):
     save_model(fitted(corpus, family="cepstra"), project)
-    edit(project, format=2, settings="beyond us")
-    with pytest.raises(WordprintError, match=r"has format 2.*upgrade wordprint"):
+    edit(project, format=FORMAT + 1, settings="beyond us")
+    with pytest.raises(WordprintError, match=rf"has format {FORMAT + 1}.*upgrade wordprint"):
         load_model(project)
 
 

@@ -25,8 +25,8 @@ def plain_total(cells, row, column):
 def test_the_table_is_the_definition_and_is_symmetric(seed, size):
     cells = np.random.default_rng(seed).uniform(-1, 1, (size, size)).astype(np.float32)
     expected = pytest.approx(plain_total(cells, size - 1, size - 1), abs=1e-5)
-    assert accumulate(cells, anywhere=False)[-1, -1] == expected
-    assert accumulate(cells.T, anywhere=False)[-1, -1] == expected
+    assert accumulate(cells)[-1, -1] == expected
+    assert accumulate(cells.T)[-1, -1] == expected
 
 
 def test_the_path_follows_a_planted_warp():
@@ -47,6 +47,17 @@ def test_each_planted_occurrence_is_found_once_even_across_a_chunks_edge():
     assert sorted(match.start for match in matches) == pytest.approx(
         [start / 50 for start in starts], abs=0.021
     )
+
+
+def test_many_hits_have_their_own_starts():
+    rng = np.random.default_rng(0)
+    frames, query = rng.normal(size=(15_000, 192)), rng.normal(size=(10, 192)).astype(np.float32)
+    spans = [(100 * hit, 100 * hit + 10 + hit % 11) for hit in range(150)]
+    for start, end in spans:
+        frames[start:end] = query[np.arange(end - start) * 10 // (end - start)]
+    matches = find(query, (directions(frames) * SCALE).astype(np.int8), top=150)
+    found = sorted((round(match.start * 50), round(match.end * 50)) for match in matches)
+    assert np.abs(np.subtract(found, spans)).max() <= 1
 
 
 @pytest.mark.parametrize("frames", [0, 3, 124, 125, 126, 3456])

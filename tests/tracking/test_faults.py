@@ -1,7 +1,6 @@
 """Whatever stops a training, nothing is lost or half-written, and the next one finishes it."""
 
 import os
-import resource
 import shutil
 import signal
 import sqlite3
@@ -16,6 +15,7 @@ from tests.processes import (
     kill,
     lines,
     predicted,
+    run,
     started,
     wait_for,
     wordprint,
@@ -109,19 +109,33 @@ def test_ctrl_c(moment, recordings, unbroken, project):
     assert_tidy(project, runs=21)
 
 
-@pytest.mark.parametrize("megabytes", [0.3, 5])
-def test_a_disk_that_takes_no_more(megabytes, toy, recordings, unbroken, project):
-    """A limit on file size fails writes as a full disk does, and needs no rights to mount one."""
+@pytest.fixture
+def small_disk(tmp_path):
+    """A real file system in memory, and a function that leaves some megabytes of it free."""
+    (disk := tmp_path / "disk").mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "tmpfs", disk], capture_output=True).returncode:
+        pytest.skip("needs the right to mount a tmpfs")
 
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, [int(megabytes * 2**20)] * 2)
+    def leave(megabytes):
+        size = shutil.disk_usage(disk).used + int(megabytes * 2**20)
+        run("mount", "-o", f"remount,size={size}", disk)
 
-    shutil.rmtree(project / ".wordprint")
-    failed = wordprint(*training(recordings), preexec_fn=limit, status=1)
+    yield disk, leave
+    run("umount", disk)
+
+
+@pytest.mark.parametrize("megabytes", [0.3, 5, 20])
+def test_a_full_disk(megabytes, small_disk, toy, recordings, unbroken, project):
+    disk, leave = small_disk
+    shutil.copytree(project, disk, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".wordprint"))
+    wordprint("models", cwd=disk)  # the store follows its move
+    leave(megabytes)
+    failed = wordprint(*training(recordings), cwd=disk, status=1)
     assert failed.stderr.splitlines()[-1].startswith("error:")
-    assert predicted(recordings / "ou/bo_0.wav", toy) == "ou"
-    assert lines(wordprint(*training(recordings)))[0]["metrics"] == unbroken
-    assert_tidy(project, runs=3 + 21)
+    assert predicted(recordings / "ou/bo_0.wav", toy, cwd=disk) == "ou"
+    leave(500)
+    assert lines(wordprint(*training(recordings), cwd=disk))[0]["metrics"] == unbroken
+    assert_tidy(disk, runs=3 + 21)
 
 
 def test_two_trainings_at_once_on_a_new_store(recordings, project):

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO, TypeAlias
 
-import av
 import numpy as np
 import soxr
 from numpy.typing import NDArray
@@ -27,13 +26,6 @@ Source: TypeAlias = str | os.PathLike[str] | bytes | BinaryIO | tuple[NDArray[An
 Block: TypeAlias = tuple[NDArray[Any], int]
 """(channels, samples) as recorded, and their rate."""
 
-# Containers that hold their own sound. FFmpeg would follow a playlist to whatever it names.
-_CONTAINERS = (
-    "wav,w64,aiff,au,caf,flac,mp3,aac,ac3,eac3,amr,amrnb,amrwb,ogg,mov,matroska,asf,avi,flv,"
-    "mpeg,mpegts,ape,wv,tta,nistsphere,voc"
-)
-_OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none", "max_probe_packets": "1"}
-
 
 @dataclass(frozen=True)
 class Recording:
@@ -41,7 +33,13 @@ class Recording:
 
     samples: Floats  # mono at RATE; full scale is 1
     rate: int  # Hz, as recorded
-    clipped: float  # share of the recorded samples that lie on the peak
+    blocks: list[Floats]  # mono, at that rate
+
+    @property
+    def clipped(self) -> float:
+        """The share of the recorded samples that lie on the peak."""
+        level = np.abs(np.concatenate(self.blocks or [np.zeros(1)]))
+        return float(np.count_nonzero(level > 0.999 * level.max()) / len(level))
 
 
 def name_of(source: Source) -> str:
@@ -68,10 +66,9 @@ def load(source: Source) -> Recording:
             )
         blocks.append((block, rate))
     if not blocks:
-        return Recording(np.zeros(0, np.float32), RATE, 0.0)
-    level = np.abs(np.concatenate([block for block, _ in blocks]))
-    clipped = np.count_nonzero(level > 0.999 * level.max()) / len(level)
-    return Recording(np.concatenate(list(_resample(blocks))), blocks[0][1], float(clipped))
+        return Recording(np.zeros(0, np.float32), RATE, [])
+    samples = np.concatenate(list(_resample(blocks)))
+    return Recording(samples, blocks[0][1], [block for block, _ in blocks])
 
 
 def _mono_blocks(source: Source) -> Iterator[tuple[Floats, int]]:
@@ -83,8 +80,6 @@ def _mono_blocks(source: Source) -> Iterator[tuple[Floats, int]]:
             yield _mix(_to_float(block)), int(rate)
     except AudioError as error:
         raise AudioError(f"{name}: {error}") from None
-    except av.FFmpegError:
-        raise AudioError(f"{name}: not audio in a known format, or damaged") from None
     except IsADirectoryError:
         raise AudioError(
             f"{name}: a folder, where an audio file is needed or none was found"
@@ -115,9 +110,9 @@ def _read(source: str | os.PathLike[str] | bytes | BinaryIO) -> Iterator[Block]:
     elif plain := _plain_wav(source):
         yield plain
     else:
-        source.seek(0)
-        with av.open(source, "r", options=_OPTIONS, metadata_errors="ignore") as container:
-            yield from _gather(_frames(container))
+        from wordprint.audio import ffmpeg
+
+        yield from ffmpeg.read(source, BLOCK_SECONDS)
 
 
 def _plain_wav(file: BinaryIO) -> Block | None:
@@ -132,39 +127,6 @@ def _plain_wav(file: BinaryIO) -> Block | None:
             return pcm.reshape(frames, channels).T, rate
     except (wave.Error, EOFError, RuntimeError, ValueError):  # any other file, or a cut-off one
         return None
-
-
-def _frames(container: av.container.InputContainer) -> Iterator[av.AudioFrame]:
-    if not container.streams.audio:
-        raise AudioError("the file has no sound track")
-    decoded = damaged = 0
-    for packet in container.demux(container.streams.audio[0]):
-        try:
-            frames = packet.decode()
-        except av.InvalidDataError:  # a tag or a cut-off last frame, which players skip too
-            damaged += 1
-            continue
-        decoded += len(frames)
-        yield from frames
-    if damaged > decoded:
-        raise AudioError("the sound track is damaged")
-
-
-def _gather(frames: Iterable[av.AudioFrame]) -> Iterator[Block]:
-    """Join a decoder's short frames into (channels, samples) blocks of one rate and layout."""
-    held: list[NDArray[Any]] = []
-    count, rate, channels = 0, 0, 0
-    for frame in frames:
-        form = frame.sample_rate, frame.layout.nb_channels
-        if held and (form != (rate, channels) or count >= BLOCK_SECONDS * rate):
-            yield np.concatenate(held, axis=1), rate
-            held, count = [], 0
-        rate, channels = form
-        array = frame.to_ndarray()
-        held.append(array if frame.format.is_planar else array.reshape(-1, channels).T)
-        count += frame.samples
-    if count:
-        yield np.concatenate(held, axis=1), rate
 
 
 def _to_float(block: NDArray[Any]) -> Floats:

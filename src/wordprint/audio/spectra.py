@@ -15,9 +15,12 @@ def stft(samples: Floats, *, window: int, hop: int, size: int | None = None) -> 
     padded = np.zeros(len(samples) + window, np.float32)
     padded[window // 2 : window // 2 + len(samples)] = samples
     frames = np.ndarray((len(samples) // hop + 1, window), np.float32, padded, strides=(4 * hop, 4))
-    # NumPy keeps float32 only where it scales the transform, so the window undoes that scale.
     size = size or window
-    return np.abs(np.fft.rfft(frames * _hann(window, size), size, norm="forward"))
+    # NumPy keeps float32 only where it scales the transform, so the window undoes that scale.
+    windowed = frames * _hann(window, size)
+    if size > window:  # NumPy's own padding would take the frames one at a time
+        windowed = np.pad(windowed, [(0, 0), (0, size - window)])
+    return np.abs(np.fft.rfft(windowed, norm="forward"))
 
 
 def mel_power(

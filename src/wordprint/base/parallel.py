@@ -49,7 +49,10 @@ def progress(items: Iterable[Item], label: str, total: float | None = None) -> I
     """Draw a bar on standard error, where that is a terminal and the work takes a while."""
     from tqdm import tqdm
 
-    return tqdm(items, label, total, leave=False, disable=None, delay=0.5)
+    class Bar(tqdm):
+        monitor_interval = 0  # that thread would live on, and rule out `forked`
+
+    return Bar(items, label, total, leave=False, disable=None, delay=0.5)
 
 
 def _on_one_core(work: Callable[..., Result], *arguments: Any) -> Result:

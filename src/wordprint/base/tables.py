@@ -31,12 +31,14 @@ class Line:
         return self.cells[column]
 
 
-def read_table(path: Path, columns: Sequence[str]) -> list[Line]:
+def read_table(path: Path, columns: Sequence[str], *, empty: bool = False) -> list[Line]:
     """The rows under the first line that names all of `columns`, whatever separates them."""
     try:
         text = path.read_text(encoding="utf-8-sig")
         for separator in _SEPARATORS:
             if (lines := _under_header(path, text, separator, columns)) is not None:
+                if not (lines or empty):
+                    raise WordprintError(f"{path}: the table has no rows")
                 return lines
     except UnicodeDecodeError:
         raise WordprintError(f"{path}: not UTF-8 text; save it as 'CSV UTF-8'") from None

@@ -71,7 +71,7 @@ def make_copies(
 
     work, words = batches(plan, 32), sorted(set(corpus.words.tolist()))
     altered = _spoken(progress(spread(make, work, here=True), "augmenting", len(work)))
-    typed = _typed(words, _QUICK_VOICES, typed_takes, _TYPED_COPIES, seed)
+    typed = _typed(words, _QUICK_VOICES, typed_takes, _TYPED_COPIES, seed) if typed_takes else ()
     return Corpus.write(folder, itertools.chain(altered, typed))
 
 

@@ -48,8 +48,6 @@ def _list_table(path: Path) -> Listing:
         Entry(line["path"], line["word"], line.get("speaker"), resolve(path.parent, line["path"]))
         for line in read_table(path, ["path", "word"])
     ]
-    if not entries:
-        raise WordprintError(f"{path}: the table has no rows")
     return Listing(entries, "a CSV")
 
 

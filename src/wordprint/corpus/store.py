@@ -117,7 +117,7 @@ class Corpus:
 
 
 def read_manifest(folder: Path) -> list[Item]:
-    lines = read_table(folder / "manifest.csv", list(_COLUMNS))
+    lines = read_table(folder / "manifest.csv", list(_COLUMNS), empty=True)
     return [
         Item(*(int(line[c]) if kind is int else line.get(c) for c, kind in _COLUMNS.items()))  # type: ignore[arg-type]
         for line in lines

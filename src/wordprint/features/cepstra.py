@@ -30,7 +30,12 @@ class Cepstra(Family):
     centring: Share = 0.6  # how much of the clip's mean, which holds the microphone, to remove
 
     name: ClassVar[str] = "cepstra"
-    space: ClassVar[Space] = {"coefficients": [8, 12], "steps": [6, 10]}
+    space: ClassVar[Space] = {
+        "coefficients": [6, 8],
+        "steps": [6, 10],
+        "floor_db": 80,
+        "centring": 0.3,
+    }
 
     def base(self) -> "Cepstra":
         return Cepstra(band_hz=self.band_hz)

@@ -27,11 +27,12 @@ class Encoder(Family):
     span: Count = 2
     pooling: Literal["mean", "trend"] = "mean"  # "trend" adds the change from start to end
     seconds: Annotated[float, Ge(0), Le(4)] = 1.0  # input is padded to this; less is faster
+    margin: Annotated[float, Ge(0), Le(1)] = 0.1  # seconds around the word that are pooled with it
 
     name: ClassVar[str] = "encoder"
     heavy: ClassVar[bool] = True
     classifier: ClassVar[str] = "prototypes"
-    space: ClassVar[Space] = {"size": "base", "layer": [5, 6]}
+    space: ClassVar[Space] = {"size": "base", "layer": [5, 6], "span": 1, "margin": 0}
 
     def __post_init__(self) -> None:
         if self.layer > (layers := CHECKPOINTS[self.size].layers):
@@ -46,7 +47,9 @@ class Encoder(Family):
     def analyse(self, clip: Clip) -> Floats:
         """(layers, 2, width): the mean of each layer's frames, and their first cosine term."""
         network = self._own or pretrained(self.size, self.layer)
-        frames = network.encode_word(clip, margin=0.1, seconds=self.seconds, band_hz=self.band_hz)
+        frames = network.encode_word(
+            clip, margin=self.margin, seconds=self.seconds, band_hz=self.band_hz
+        )
         count = frames.shape[1]
         return (cosine_basis(count, 2) @ frames / np.float32(count**0.5)).astype(np.float16)
 

@@ -12,7 +12,7 @@ from wordprint.corpus import splits
 from wordprint.corpus.splits import HELD_OUT, UNSEEN, Split
 from wordprint.corpus.store import Corpus
 from wordprint.learning.calibration import Rejection, fit_sharpness
-from wordprint.learning.classifiers import Classifier, Prototypes
+from wordprint.learning.classifiers import Blend, Classifier, Prototypes
 from wordprint.learning.classifiers.classifier import NEVER
 from wordprint.learning.extraction import extract_clips
 from wordprint.learning.impostors import impostors
@@ -50,25 +50,29 @@ def fit_recogniser(
     """
     corpus, examples = material.corpus, material.examples(setup)
     rows = np.arange(len(corpus)) if rows is None else rows
-    checker = _verifier_setup(setup, examples) if false_accept else None
     sample = splits.at_most(corpus, rows, _MAX_CALIBRATION)
     parts = splits.cross_validation(corpus, sample, folds=folds)
-    count = _MAX_IMPOSTORS // len(parts) if false_accept else 1
-    made = [extract_clips(setup.family, impostors(corpus, fold.test, count)) for fold in parts]
-    tried = list(spread(_rehearse, list(zip(parts, made, strict=True)), setup, checker, examples))
+    count = _MAX_IMPOSTORS // len(parts)
+    jobs = [
+        (fold, false_accept and extract_clips(setup.family, impostors(corpus, fold.test, count)))
+        for fold in parts
+    ]
+    tried = list(spread(_rehearse, jobs, setup, examples))
     rehearsal = Rehearsal(*map(np.concatenate, zip(*tried, strict=True)))
     labels = material.labels[rehearsal.rows]
-
     family, classifier = examples.fit(setup, rows)
-    verifier: Classifier | None = examples.fit(checker, rows)[1] if checker else None
-    rejection = _rejection(rehearsal, labels, false_accept) if false_accept else None
+    verifier = fit_verifier(examples, setup, classifier, rows) if false_accept else None
+    rejection = None
+    if false_accept:
+        genuine, *strange = familiarities(rehearsal, labels)
+        rejection = Rejection.fit(genuine, [kind for kind in strange if len(kind)], false_accept)
     recogniser = Recogniser(
         material.words,
         replace(setup, family=family, classifier=classifier),
         verifier,
         fit_sharpness(rehearsal.scores, labels),
         rejection,
-        _card(material, rows, examples),
+        _card(material, rows, examples, copied=setup.augmented or verifier is not None),
     )
     return recogniser, rehearsal
 
@@ -87,41 +91,49 @@ def with_results(recogniser: Recogniser, corpus: Corpus, held: Mapping[str, Held
     return replace(recogniser, card=replace(recogniser.card, evidence=evidence, metrics=metrics))
 
 
-def _verifier_setup(setup: Setup, examples: Examples) -> Setup | None:
+def fit_verifier(
+    examples: Examples, setup: Setup, fitted: Classifier, rows: Ints
+) -> Classifier | None:
     """Prototypes that have heard the copies, so that noise or a room does not make a word strange.
 
-    None where the classifier is that already, or the features are too wide to whiten.
+    None where the `fitted` classifier is that already, or the features are too wide to whiten.
     """
     if not can_whiten(examples.matrix):
         return None
-    if type(setup.classifier) is Prototypes and (setup.augmented or not examples.copied.any()):
-        return None
-    return replace(setup, classifier=Prototypes(), augmented=True)
+    if not isinstance(fitted, Prototypes):
+        return examples.fit(replace(setup, classifier=Prototypes(), augmented=True), rows)[1]
+    own = fitted.prototypes() if isinstance(fitted, Blend) else fitted
+    if not setup.augmented and examples.copied.any():
+        return examples.fit(replace(setup, classifier=own, augmented=True), rows)[1]
+    return None if own is fitted else own
 
 
 def _rehearse(
-    part: tuple[Split, Matrix], setup: Setup, checker: Setup | None, examples: Examples
+    job: tuple[Split, Matrix | None], setup: Setup, examples: Examples
 ) -> tuple[Ints, Floats, Floats, Floats]:
-    fold, made = part
-    fitted = examples.fit(setup, fold.train)
-    verifier = examples.fit(checker, fold.train) if checker else fitted
+    """A fold comes with its impostors' features, unless the model rejects nothing."""
+    fold, made = job
+    family, classifier = examples.fit(setup, fold.train)
     own = examples.matrix[fold.test]
-    scores = score_rows(fitted, own, examples.words)
-    familiarity = score_rows(verifier, own, examples.words) if checker else scores
-    return fold.test, scores, familiarity, score_rows(verifier, made, examples.words).max(axis=1)
+    scores = score_rows((family, classifier), own, examples.words)
+    if made is None:
+        return fold.test, scores, scores, np.zeros(0)
+    verifier = family, fit_verifier(examples, setup, classifier, fold.train) or classifier
+    familiarity, others = (score_rows(verifier, rows, examples.words) for rows in (own, made))
+    return fold.test, scores, familiarity, others.max(axis=1)
 
 
-def _rejection(rehearsal: Rehearsal, labels: Ints, false_accept: float) -> Rejection:
+def familiarities(rehearsal: Rehearsal, labels: Ints) -> list[Floats]:
+    """Of held-out clips to their own word, of the same to another word, and of the impostors."""
     own = labels[:, None] == np.arange(rehearsal.familiarity.shape[1])
-    genuine = rehearsal.familiarity[own]
     rivals = np.where(own, NEVER, rehearsal.familiarity).max(axis=1)
-    kinds = [kind[kind > NEVER] for kind in (rivals, rehearsal.impostors) if np.any(kind > NEVER)]
-    return Rejection.fit(genuine[genuine > NEVER], kinds, false_accept)
+    kinds = rehearsal.familiarity[own], rivals, rehearsal.impostors
+    return [kind[kind > NEVER] for kind in kinds]
 
 
-def _card(material: Material, rows: Ints, examples: Examples) -> Card:
+def _card(material: Material, rows: Ints, examples: Examples, *, copied: bool) -> Card:
     items = [material.corpus.items[row] for row in rows]
-    added = np.any(examples.sources < 0)
+    added = np.any((examples.sources < 0) & (copied | ~examples.copied))
     return Card(
         clips=sorted({item.sha256 for item in items} - {""}),
         sounds=sorted({item.sound for item in items}),

@@ -1,6 +1,7 @@
 """What a recogniser learns from: the clips, and their features under one setup."""
 
 import dataclasses
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,6 +19,7 @@ from wordprint.learning.extraction import extract, join
 from wordprint.learning.setup import Setup
 
 MAX_WHITENED = 4608  # features; a wider covariance costs too much to estimate or store
+_RECENT_BYTES = 2**28  # of other setups' features, kept because trials come back to them
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Examples:
         return family, classifier.fit(family.project(matrix), labels, self.background)
 
     def __sizeof__(self) -> int:
-        """Lets joblib see that this is worth sending to a cluster once, and not with each task."""
+        """By this, joblib sees that it is worth sending to a cluster once, not with each task."""
         return int(self.matrix.data.nbytes)
 
 
@@ -83,9 +85,11 @@ class Material:
 
     def examples(self, setup: Setup) -> Examples:
         key = fingerprint(setup.family.name, setup.family.get_params())
-        if key not in self._recent:
-            self._recent = {key: self._examples(setup)}
-        return self._recent[key]
+        found = self._recent.pop(key, None) or self._examples(setup)
+        while sum(map(sys.getsizeof, self._recent.values())) > _RECENT_BYTES:
+            del self._recent[next(iter(self._recent))]
+        self._recent[key] = found
+        return found
 
     def _examples(self, setup: Setup) -> Examples:
         parts = [p for p in (self.corpus, self.copies, self.typed) if p]

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -20,8 +21,7 @@ from wordprint.learning.setup import Setup
 Status = Literal["ok", "unknown", "no_speech", "too_long", "error"]
 
 _BATCH = 32
-# Hearing is many short calls, and two threads at it spend longer passing the GIL than working.
-_HEARING = threading.Lock()
+_WORTH_FORKING = 512  # clips
 _TOO_LONG = "far more sound than one word or phrase; `wordprint search` finds words in recordings"
 
 
@@ -76,11 +76,7 @@ class Recogniser:
 
     def predict(self, sources: Sequence[Source]) -> Iterator[Prediction]:
         """One answer for each source, in order; a bad one costs only its own."""
-        work = batches(sources, _BATCH)
-        parallel = self.setup.family.heavy
-        for batch in (
-            spread(self._predict, work, here=True) if parallel else map(self._predict, work)
-        ):
+        for batch in self._predict_batches(batches(sources, _BATCH)):
             yield from batch
 
     def judge(self, matrix: Matrix) -> Verdicts:
@@ -97,8 +93,20 @@ class Recogniser:
         confidence = confidence * self.rejection.chance_taught(familiarity)
         return Verdicts(closest, confidence, familiarity > self.rejection.threshold)
 
-    def _predict(self, sources: Sequence[Source]) -> list[Prediction]:
-        with _HEARING:
+    def _predict_batches(self, work: list[Sequence[Source]]) -> Iterator[list[Prediction]]:
+        # Hearing is many short calls: two threads at it spend longer passing the GIL than working.
+        predict = partial(self._predict, hearing=threading.Lock())
+        # Workers would share an open file's position.
+        opened = any(hasattr(source, "read") for batch in work for source in batch)
+        if len(work) * _BATCH >= _WORTH_FORKING and not opened:
+            from wordprint.base.forking import can_fork, forked
+
+            if can_fork():
+                return forked(lambda index: predict(work[index]), len(work))
+        return spread(predict, work, here=True) if self.setup.family.heavy else map(predict, work)
+
+    def _predict(self, sources: Sequence[Source], hearing: threading.Lock) -> list[Prediction]:
+        with hearing:
             heard = [_hear(source) for source in sources]
         clips = {row: clip for row, clip in enumerate(heard) if isinstance(clip, Clip)}
         answers = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordprint.base.arrays import Bools, Ints
+from wordprint.base.arrays import Bools, Ints, Matrix
 from wordprint.corpus.listing import same_label
 from wordprint.corpus.store import Corpus
 from wordprint.learning.extraction import extract_clips
@@ -45,12 +45,19 @@ class Scored:
 
 
 def score(
-    recogniser: Recogniser, corpus: Corpus, synonyms: Mapping[str, str] | None = None
+    recogniser: Recogniser,
+    corpus: Corpus,
+    synonyms: Mapping[str, str] | None = None,
+    matrix: Matrix = None,
 ) -> Scored:
-    """`synonyms` gives the model's spelling of words that the corpus spells otherwise."""
+    """`synonyms` gives the model's spelling of words that the corpus spells otherwise.
+
+    `matrix` holds the clips' features, where the caller has them already.
+    """
     places = {same_label(word): place for place, word in enumerate(recogniser.words)}
     words = ((synonyms or {}).get(word, word) for word in corpus.words.tolist())
     truth = np.array([places.get(same_label(word), -1) for word in words])
     spoken = np.array([item.end > item.start for item in corpus.items])
-    matrix = extract_clips(recogniser.setup.family, corpus, here=True)
+    if matrix is None:
+        matrix = extract_clips(recogniser.setup.family, corpus, here=True)
     return Scored(truth, spoken, recogniser.judge(matrix))

@@ -16,7 +16,9 @@ from wordprint.learning.metrics import Estimate
 from wordprint.learning.recogniser import Card, Evidence, Recogniser
 from wordprint.learning.setup import Setup
 
-FORMAT = 1  # covers the code from bytes to features too: what changes a prediction changes this
+# A format covers the code from bytes to features too: what changes a prediction changes it.
+# Format 1 lacks the settings `margin` and `rival_weight`, and their defaults are what it used.
+FORMAT = 2
 DESCRIPTION = "model.json"
 _ARRAYS = "arrays.safetensors"
 

@@ -10,20 +10,20 @@ from wordprint.learning.classifiers.prototypes import directions
 from wordprint.matching.frames import sketch
 from wordprint.matching.warping import accumulate, best_path
 
-STEPS = 16  # moments that a word is compared at; a phrase gets a multiple
+STEPS = 8  # moments that a word is compared at; a phrase gets a multiple
 
 _FRAMES_A_WORD = 64
 _CELLS = 2**18  # of the tables that are filled at a time
 
 
-def steps_for(frames: int | Ints) -> Ints:
-    return STEPS * -(-np.asarray(frames) // _FRAMES_A_WORD)
+def steps_for(frames: int | Ints, a_word: int = STEPS) -> Ints:
+    return a_word * -(-np.asarray(frames) // _FRAMES_A_WORD)
 
 
-def similarities(words: Sequence[Floats], pairs: Ints) -> Floats:
+def similarities(words: Sequence[Floats], pairs: Ints, steps_a_word: int = STEPS) -> Floats:
     """For each row (a, b) of `pairs`, the mean cosine along the best warp of those two words."""
     lengths = np.array([len(frames) for frames in words], int)
-    steps_of = steps_for(lengths[pairs].max(axis=1))
+    steps_of = steps_for(lengths[pairs].max(axis=1), steps_a_word)
     scores = np.empty(len(pairs))
     for steps in np.unique(steps_of).tolist():
         rows = np.flatnonzero(steps_of == steps)
@@ -53,5 +53,5 @@ def average(examples: Sequence[Floats]) -> Floats:
 
 def _score(pairs: Ints, sketches: Floats) -> Floats:
     cosines = sketches[pairs[:, 0]] @ sketches[pairs[:, 1]].transpose(0, 2, 1)
-    table = accumulate(np.ascontiguousarray(cosines.transpose(1, 2, 0)), anywhere=False)
+    table = accumulate(np.ascontiguousarray(cosines.transpose(1, 2, 0)))
     return table[-1, -1] / sketches.shape[1]

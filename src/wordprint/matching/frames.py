@@ -1,5 +1,6 @@
 """Sound as a row of directions, one every 20 ms, that say what is spoken and not who speaks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -18,7 +19,7 @@ from wordprint.learning.classifiers.prototypes import directions
 REFERENCE = Path(__file__).parent / "reference"  # made by `make reference`
 MARGIN = 0.04  # seconds around a word that belong to its frames
 
-_LAYERS = [3, 5]  # the fourth knows sounds, and the sixth words
+LAYERS = (3, 6)  # the third knows sounds, and the sixth words
 
 
 @dataclass(frozen=True)
@@ -63,14 +64,16 @@ def read_word(source: Source) -> Clip:
     return clip
 
 
-def encode_word(clip: Clip, margin: float = MARGIN) -> Floats:
+def encode_word(clip: Clip, margin: float = MARGIN, layers: Sequence[int] = LAYERS) -> Floats:
     """A word's frames before the projection."""
-    return np.hstack(list(pretrained("base", 6).encode_word(clip, margin=margin)[_LAYERS]))
+    outputs = pretrained("base", max(layers)).encode_word(clip, margin=margin)
+    return np.hstack([outputs[layer - 1] for layer in layers])
 
 
-def encode_window(samples: Floats) -> Floats:
+def encode_window(samples: Floats, layers: Sequence[int] = LAYERS) -> Floats:
     """Likewise for a few seconds of running speech."""
-    return np.hstack(list(pretrained("base", 6).encode(log_mel(samples - samples.mean()))[_LAYERS]))
+    outputs = pretrained("base", max(layers)).encode(log_mel(samples - samples.mean()))
+    return np.hstack([outputs[layer - 1] for layer in layers])
 
 
 def word_frames(clip: Clip, margin: float = MARGIN) -> Floats:

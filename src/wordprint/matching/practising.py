@@ -17,6 +17,7 @@ from wordprint.matching.frames import MARGIN, sketch, thresholds, word_frames
 from wordprint.matching.warping import best_path
 
 _DIP = 0.75  # a moment also differs where its likeness is under this share of the word's best
+_STEPS = 16  # of a word: finer than its score needs, to show where it differs
 _MIN_STEPS = 2
 
 
@@ -67,7 +68,7 @@ def closeness(attempt: Floats, reference: Floats) -> float:
 
 def align(attempt: Clip, references: Sequence[Clip]) -> Alignment:
     words = [word_frames(attempt), average([word_frames(clip) for clip in references])]
-    steps = int(steps_for(max(map(len, words))))
+    steps = int(steps_for(max(map(len, words)), _STEPS))
     mine, theirs = (directions(sketch(frames, steps)) for frames in words)
     path = best_path(cosines := mine @ theirs.T)
     likeness = np.bincount(path[:, 0], cosines[*path.T]) / np.bincount(path[:, 0])

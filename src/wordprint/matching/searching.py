@@ -10,10 +10,11 @@ from wordprint.base.parallel import spread
 from wordprint.features.whisper import FRAME
 from wordprint.learning.classifiers.prototypes import directions
 from wordprint.matching.index import SCALE
-from wordprint.matching.warping import IMPOSSIBLE, accumulate, best_path
+from wordprint.matching.warping import BY_ROW, IMPOSSIBLE, accumulate
 
 _CHUNK = 8192  # frames matched at a time, which stay in the processor's cache
 _PIECE = 1024  # likewise, of those that are turned to floating point at a time
+_ENDS = 64  # whose starts are sought at a time
 _TYPICAL = 25  # frames of a query
 _LENGTH_POWER = 0.3
 _OVERLAP = 0.25  # of a hit's length; beyond that it is the better hit once more
@@ -40,25 +41,31 @@ def find(query: Floats, index: Ints, *, top: int | None, threshold: float = -1) 
     peaks = np.flatnonzero((inner > threshold) & (inner > scores[:-2]) & (inner >= scores[2:]))
     taken = np.zeros(len(index), bool)
     matches: list[Match] = []
-    for last in peaks[np.argsort(-inner[peaks], kind="stable")].tolist():
-        if len(matches) == top:
-            break
-        if taken[last]:
-            continue
-        reach = max(last + 1 - 2 * len(unit), 0)
-        first = reach + int(best_path(_cosines(unit, index[reach : last + 1]), anywhere=True)[0, 1])
-        if taken[first : last + 1].mean() <= _OVERLAP:
-            taken[first : last + 1] = True
-            matches.append(
-                Match(first * FRAME / RATE, (last + 1) * FRAME / RATE, round(float(inner[last]), 4))
-            )
+    peaks = peaks[np.argsort(-inner[peaks], kind="stable")]
+    for ends in (peaks[at : at + _ENDS] for at in range(0, len(peaks), _ENDS)):
+        for first, last in _spans(unit, index, ends[~taken[ends]]):
+            if not taken[last] and taken[first : last + 1].mean() <= _OVERLAP:
+                taken[first : last + 1] = True
+                score = round(float(inner[last]), 4)
+                matches.append(Match(first * FRAME / RATE, (last + 1) * FRAME / RATE, score))
+                if len(matches) == top:
+                    return matches
     return matches
+
+
+def _spans(query: Floats, index: Ints, ends: Ints) -> list[list[int]]:
+    """The first and last frame of the best path to each end, by warping back from them all."""
+    frames = ends - np.arange(2 * len(query))[:, None]
+    rows = np.asarray(index)[np.maximum(frames, 0).ravel()].astype(np.float32)
+    cosines = (query[::-1] @ rows.T).reshape(len(query), *frames.shape)
+    totals = accumulate(np.where(frames < 0, IMPOSSIBLE, cosines), BY_ROW)[-1, 2:]
+    return np.c_[ends - totals.argmax(axis=0), ends].tolist()
 
 
 def _totals(start: int, query: Floats, index: Ints) -> Floats:
     """The best total that ends at each frame of a chunk. It reads back as far as a path can."""
     reach = max(start - 2 * len(query), 0)
-    table = accumulate(_cosines(query, index[reach : start + _CHUNK]), anywhere=True)
+    table = accumulate(_cosines(query, index[reach : start + _CHUNK]), BY_ROW, anywhere=True)
     return table[-1, 2 + start - reach :].copy()
 
 

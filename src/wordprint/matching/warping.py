@@ -9,18 +9,22 @@ import numpy as np
 from wordprint.base.arrays import Floats, Ints
 
 IMPOSSIBLE = -1e4
+# The weight of each of the two cells in a step of two columns, and in one of two rows.
+EVEN = 0.75, 0.75  # each row and each column that a path passes weighs a half
+BY_ROW = 0.5, 1.0  # only rows weigh, so that a path may cover any number of columns
 
 
-def accumulate(similarity: Floats, *, anywhere: bool) -> Floats:
+def accumulate(
+    similarity: Floats, weights: tuple[float, float] = EVEN, *, anywhere: bool = False
+) -> Floats:
     """The best total of a path to each cell of (rows, columns, ...), behind a border of two.
 
-    A path starts in the corner, and each row and column that it passes weighs a half; or it starts
-    `anywhere` in the first row, and only rows weigh. At the last cell, or row, that makes `rows`.
+    A path starts in the corner, or `anywhere` in the first row.
     """
     rows, columns, *rest = similarity.shape
     table = np.full((rows + 2, columns + 2, *rest), IMPOSSIBLE, np.float32)
     table[1, slice(1, None) if anywhere else 1] = 0
-    across, down = _weights(anywhere)
+    across, down = weights
     for row, here in enumerate(similarity):
         best = table[row + 2, 2:]
         np.add(table[row + 1, 1:-1], here, out=best)
@@ -30,10 +34,10 @@ def accumulate(similarity: Floats, *, anywhere: bool) -> Floats:
     return table
 
 
-def best_path(similarity: Floats, *, anywhere: bool = False) -> Ints:
-    """The (row, column) cells of the best path that ends in the last cell."""
-    table, cells = accumulate(similarity, anywhere=anywhere).tolist(), similarity.tolist()
-    across, down = _weights(anywhere)
+def best_path(similarity: Floats) -> Ints:
+    """The (row, column) cells of the best path from corner to corner."""
+    table, cells = accumulate(similarity).tolist(), similarity.tolist()
+    across, down = EVEN
     row, column = len(cells) - 1, len(cells[0]) - 1
     path = []
     while row >= 0 and column >= 0:
@@ -47,8 +51,3 @@ def best_path(similarity: Floats, *, anywhere: bool = False) -> Ints:
         path += [(row, column), (row + 1 - up, column + 1 - left)][: up + left - 1]
         row, column = row - up, column - left
     return np.array(path[::-1])
-
-
-def _weights(anywhere: bool) -> tuple[float, float]:
-    """The weight of each of the two cells in a step of two columns, and in one of two rows."""
-    return (0.5, 1.0) if anywhere else (0.75, 0.75)

@@ -52,11 +52,11 @@ def fit(name: str) -> None:
     main = [member for member in nests[:-1] if member.split.protocol == protocol] + nests[-1:]
     folds = trained.held[protocol].splits
     strangers = analysis.on_strangers(material, setup, folds, false_accept)
-    effect = analysis.augmentation(assessor, trials, main)
+    effect = analysis.with_and_without_copies(material, setup, folds)
 
     figures = outputs.figure_folder(name)
     draw_confusions(trained.held, material.words, figures / "confusion.png")
-    draw_noise(analysis.under_noise(material, setup, folds), figures / "noise.png")
+    draw_noise(effect, figures / "noise.png")
     if speakers := analysis.by_speaker(corpus, trained.held[protocol]):
         draw_speakers(speakers, figures / "speakers.png")
     ranks = analysis.leaderboard(assessor, trained, main)

@@ -74,8 +74,6 @@ def compare_pairs(
     """Compare pairs, or the columns a and b of a CSV. Each file is encoded once."""
     if isinstance(pairs, str | os.PathLike):
         names = [(line["a"], line["b"]) for line in read_table(Path(pairs), ["a", "b"])]
-        if not names:
-            raise WordprintError(f"{pairs}: the table has no rows")
         files = {
             name: resolve(Path(pairs).parent, name) for name in {n for pair in names for n in pair}
         }

@@ -30,14 +30,12 @@ from wordprint.workflows.inputs import Data
 from wordprint.workflows.recording import record_training
 
 TRIALS = 6
+# `make choices` picks these two, and the families' and classifiers' own spaces.
 FAST: Space = {
-    "size": "tiny",
-    "layer": 2,
-    "seconds": 0,
-    "classifier": "blend",
-    "augmented": [False, True],
-}
-
+    "size": "tiny", "layer": 2, "pooling": "trend", "seconds": 0, "augmented": [False, True],
+    "classifier": "blend", "shrinkage": 0.25, "rival_weight": 0.5, "svm_weight": 0.03,
+}  # fmt: skip
+TYPED: Space = {"layer": 6, "margin": 0.2, "rival_weight": 1}
 _MIN_TO_TUNE = 5  # clips of a typical word
 _SURE = 0.8  # a held-out probability of another word, above which a label is doubted
 
@@ -61,7 +59,8 @@ def train(
     check_name(name)
     if fast and features != "encoder":
         raise WordprintError(f"the fast setting is the encoder's, and does not apply to {features}")
-    search = _search(features, trials, {**(FAST if fast else {}), **(settings or {})})
+    preset = FAST if fast else TYPED if data is None else {}
+    search = _search(features, trials, preset, settings or {})
     wide = FAMILIES[features].sparse
     if not 0 < false_accept < 1:
         raise WordprintError(f"a false-accept target of {false_accept} is not between 0 and 1")
@@ -112,22 +111,17 @@ def train(
     return finish(name, trained.recogniser, write, findings)
 
 
-def _search(features: str, trials: int, settings: Mapping[str, Choice]) -> Search:
-    named = {"family": features, **{k: v for k, v in settings.items() if k == "classifier"}}
+def _search(features: str, trials: int, preset: Space, settings: Space) -> Search:
+    """The estimators' own spaces, then what applies of a preset, then `settings`."""
+    given = {**preset, **settings}
+    named = {"family": features, **{k: v for k, v in given.items() if k == "classifier"}}
     setup = Setup.parse(named)  # type: ignore[arg-type]
-    own: Space = setup.family.space
-    if "size" in settings:  # the layers that suit one size of encoder do not suit another
-        own = {key: choice for key, choice in own.items() if key != "layer"}
     augmented = not setup.family.sparse  # copies of so wide a matrix cost more than they give
-    space = {
-        **named,
-        **own,
-        **setup.classifier.space,
-        "augmented": augmented,
-        **settings,
-        "trials": trials,
-    }
-    return Search.parse(features, space).check()
+    own = {**named, **setup.family.space, **setup.classifier.space, "augmented": augmented}
+    own |= {key: choice for key, choice in preset.items() if key in setup.settings}
+    if "size" in settings and preset is not FAST:
+        own.pop("layer", None)  # the layers that suit one size of encoder do not suit another
+    return Search.parse(features, {**own, **settings, "trials": trials}).check()
 
 
 def _defaults(search: Search) -> Search:

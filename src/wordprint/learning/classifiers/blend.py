@@ -11,6 +11,8 @@ from wordprint.learning.classifiers.classifier import Spread
 from wordprint.learning.classifiers.prototypes import Prototypes
 from wordprint.learning.classifiers.svm import MAX_PRECOMPUTED, Svm
 
+_PROTOTYPES = ("classes_", "origin_", "whitening_", "prototypes_")
+
 
 @dataclass(kw_only=True)
 class Blend(Prototypes, Svm):
@@ -20,6 +22,11 @@ class Blend(Prototypes, Svm):
     svm_weight: Positive = 0.1
 
     name: ClassVar[str] = "blend"
+
+    def prototypes(self) -> Prototypes:
+        """The fitted prototypes without the SVM."""
+        own = Prototypes(shrinkage=self.shrinkage, rival_weight=self.rival_weight)
+        return own.restore({key: vars(self)[key] for key in _PROTOTYPES})
 
     def _fit(self, matrix: Floats, labels: Ints, background: Spread | None) -> None:
         Prototypes._fit(self, matrix, labels, background)

@@ -7,11 +7,11 @@ import numpy as np
 from annotated_types import Gt, Le
 
 from wordprint.base.arrays import Floats, Ints
+from wordprint.base.component import Share
 from wordprint.base.space import Space
 from wordprint.learning.classifiers.classifier import Classifier, Spread, deviations
 
 _RIVALS = 3
-_RIVAL_WEIGHT = 0.5
 
 
 @dataclass(kw_only=True)
@@ -24,9 +24,10 @@ class Prototypes(Classifier):
     """
 
     shrinkage: Annotated[float, Gt(0), Le(1)] = 0.3
+    rival_weight: Share = 0.5
 
     name: ClassVar[str] = "prototypes"
-    space: ClassVar[Space] = {"shrinkage": [0.6, 0.3]}
+    space: ClassVar[Space] = {"shrinkage": [0.5, 0.25], "rival_weight": 0.25}
 
     def _fit(self, matrix: Floats, labels: Ints, background: Spread | None) -> None:
         own = Spread.measure(matrix, labels)
@@ -43,7 +44,9 @@ class Prototypes(Classifier):
         taught, rivals = np.hsplit(cosines, [len(self.classes_)])
         if not rivals.size:
             return taught
-        return taught - _RIVAL_WEIGHT * np.sort(rivals)[:, -_RIVALS:].mean(axis=1, keepdims=True)
+        return taught - self.rival_weight * np.sort(rivals)[:, -_RIVALS:].mean(
+            axis=1, keepdims=True
+        )
 
     def _embed(self, matrix: Floats) -> Floats:
         return directions((matrix - self.origin_) @ self.whitening_)

@@ -10,6 +10,7 @@ from wordprint.audio.decode import RATE
 from wordprint.base.arrays import Floats
 from wordprint.features.whisper import FRAME
 from wordprint.learning.classifiers.prototypes import directions
+from wordprint.matching.comparing import STEPS
 from wordprint.matching.frames import window_frames, word_frames
 
 
@@ -17,6 +18,7 @@ from wordprint.matching.frames import window_frames, word_frames
 class Method:
     word: Callable[[Clip, float], Floats]  # from a clip, and the margin to keep around its word
     window: Callable[[Floats], Floats]
+    steps: int = STEPS
 
 
 def _mfcc(samples: Floats) -> Floats:

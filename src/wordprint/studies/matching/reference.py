@@ -5,6 +5,8 @@ queries whose words are not among the scored ones.
 """
 
 import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -21,10 +23,11 @@ from wordprint.corpus.store import Corpus
 from wordprint.features.whisper import FRAME
 from wordprint.learning.classifiers.classifier import Spread
 from wordprint.learning.classifiers.prototypes import whitening
-from wordprint.matching.comparing import STEPS
 from wordprint.matching.frames import (
+    LAYERS,
     MARGIN,
     REFERENCE,
+    Projection,
     Thresholds,
     encode_window,
     encode_word,
@@ -35,7 +38,8 @@ from wordprint.studies.matching.retrieval import rank_queries, read_spoken
 from wordprint.studies.matching.same_different import score_pairs
 
 _WIDTH = 192
-_SHRINKAGE = 0.2
+_SHRINKAGE = 0.05
+_MOMENTS = 16  # of each word
 _SENTENCES, _SENTENCE_WORDS = 600, 8
 _FALSE_HITS = 3  # an hour: aimed low, so that other queries stay under 5
 _QUERIES = 400
@@ -44,27 +48,48 @@ _MIN_QUERY = 0.3  # seconds; shorter words are mostly "the" and "of"
 Example = tuple[str, Floats]
 
 
-def make_projection() -> None:
-    """Linear discriminant analysis, in which each moment of each word is a class.
+@dataclass(frozen=True)
+class Scatter:
+    """How frames vary, where each moment of each word is a class."""
 
-    Every word is heard alone and run together with others, so that a query said alone is found
-    in running speech.
-    """
+    origin: Floats
+    scale: Floats
+    centres: Floats  # (classes, features)
+    within: Floats  # covariance
+
+    def discriminants(self, width: int, shrinkage: float) -> Projection:
+        """Linear discriminant analysis."""
+        white = whitening(self.within, self.scale, shrinkage)
+        centres = (self.centres - self.origin) @ white
+        return Projection(
+            self.origin, white @ np.linalg.eigh(centres.T @ centres)[1][:, ::-1][:, :width]
+        )
+
+
+def make_projection() -> None:
+    projection = measure_typed_words(LAYERS).discriminants(_WIDTH, _SHRINKAGE)
+    arrays = {name: array.astype(np.float16, order="C") for name, array in vars(projection).items()}
+    (REFERENCE / "projection.safetensors").write_bytes(safetensors.numpy.save(arrays))
+
+
+def measure_typed_words(layers: Sequence[int]) -> Scatter:
+    """Every word is heard alone and run together with others, as a query and a lecture are."""
     with tempfile.TemporaryDirectory() as folder:
         words = background_words([], 1000)
         corpus = type_words(words, Path(folder), voices=synthesis.VOICES, takes=1, copies=5, seed=0)
-        examples = list(progress(spread(_alone, range(len(corpus)), corpus, here=True), "words"))
-        for sentence in progress(spread(_together, range(_SENTENCES), corpus, here=True), "runs"):
-            examples += sentence
+        alone = spread(_alone, range(len(corpus)), corpus, layers, here=True)
+        examples = list(progress(alone, "words"))
+        together = spread(_together, range(_SENTENCES), corpus, layers, here=True)
+        examples += [example for sentence in progress(together, "runs") for example in sentence]
     labels = np.unique([word for word, _ in examples], return_inverse=True)[1]
     frames = np.stack([frames for _, frames in examples])
-    moments = [Spread.measure(frames[:, step], labels) for step in range(STEPS)]
-    origin, within = frames.mean(axis=(0, 1)), np.mean([m.within for m in moments], axis=0)
-    white = whitening(within, frames.std(axis=(0, 1)), _SHRINKAGE)
-    centres = (np.concatenate([moment.centres for moment in moments]) - origin) @ white
-    axes = white @ np.linalg.eigh(centres.T @ centres)[1][:, ::-1][:, :_WIDTH]
-    arrays = {"origin": origin.astype(np.float16), "axes": axes.astype(np.float16, order="C")}
-    (REFERENCE / "projection.safetensors").write_bytes(safetensors.numpy.save(arrays))
+    moments = [Spread.measure(frames[:, step], labels) for step in range(_MOMENTS)]
+    return Scatter(
+        frames.mean(axis=(0, 1)),
+        frames.std(axis=(0, 1)),
+        np.concatenate([moment.centres for moment in moments]),
+        np.mean([moment.within for moment in moments], axis=0),
+    )
 
 
 def make_thresholds(digits: Corpus, search: Path) -> Thresholds:
@@ -87,11 +112,11 @@ def make_thresholds(digits: Corpus, search: Path) -> Thresholds:
     return found
 
 
-def _alone(row: int, corpus: Corpus) -> Example:
-    return corpus.items[row].word, sketch(encode_word(corpus[row]), STEPS)
+def _alone(row: int, corpus: Corpus, layers: Sequence[int]) -> Example:
+    return corpus.items[row].word, sketch(encode_word(corpus[row], MARGIN, layers), _MOMENTS)
 
 
-def _together(seed: int, corpus: Corpus) -> list[Example]:
+def _together(seed: int, corpus: Corpus, layers: Sequence[int]) -> list[Example]:
     """Some words of one voice, hurried and joined, as they would be in a sentence."""
     rng, voice = np.random.default_rng(seed), synthesis.VOICES[seed % len(synthesis.VOICES)]
     clean = [row for row, i in enumerate(corpus.items) if i.speaker == voice and not i.effects]
@@ -102,10 +127,13 @@ def _together(seed: int, corpus: Corpus) -> list[Example]:
         parts.append(augment.stretch(cut, rng.uniform(0.55, 0.8)) * rng.uniform(0.5, 1))
     samples = augment.timbre(augment.pitch(np.concatenate(parts), rng), rng).astype(np.float32)
     noisy = augment.add_noise(samples, rng, snr_db=rng.uniform(20, 45), tilt=1, pauses=(0, 0))
-    frames, margin = encode_window(noisy[: 5 * RATE]), round(MARGIN * RATE / FRAME)
+    frames, margin = encode_window(noisy[: 5 * RATE], layers), round(MARGIN * RATE / FRAME)
     edges = np.cumsum([0, *map(len, parts)]) // FRAME
     return [
-        (corpus.items[row].word, sketch(frames[max(first - margin, 0) : last + margin + 1], STEPS))
+        (
+            corpus.items[row].word,
+            sketch(frames[max(first - margin, 0) : last + margin + 1], _MOMENTS),
+        )
         for row, first, last in zip(rows, edges, edges[1:], strict=False)
         if last < len(frames)
     ]

@@ -65,4 +65,4 @@ def score_pairs(corpus: Corpus, method: Method) -> Pairs:
     frames = list(
         spread(lambda row: method.word(corpus[row], MARGIN), range(len(corpus)), here=True)
     )
-    return Pairs(pairs, similarities(frames, pairs), same)
+    return Pairs(pairs, similarities(frames, pairs, method.steps), same)

@@ -7,14 +7,14 @@ import numpy as np
 
 from wordprint.audio.clip import Clip
 from wordprint.base.drawing import BLUE, GREY, RED, figure, label_words
-from wordprint.features.spectrograms import Aligned, spectrogram, voiced_frames
+from wordprint.features.spectrograms import Aligned, voiced_frames
 from wordprint.learning.driver import Trial
 from wordprint.studies.pairs.study import PairErrors
 
 
 def draw_alignment(clip: Clip, word: str, family: Aligned, path: Path) -> None:
-    amplitudes, analysis = spectrogram(clip.around_word(0.5).samples), family.analyse(clip)
-    norms = analysis[:, 0]
+    analysis = family.analyse(clip)
+    norms, amplitudes = analysis[:, 0], analysis[:, 1:]
     voiced = voiced_frames(norms, voice=family.voice)
     layout = {"origin": "lower", "aspect": "auto", "cmap": "magma"}
     with figure(path, 1, 3, size=(11, 3)) as (raw, level, aligned):

@@ -11,13 +11,11 @@ import numpy as np
 from wordprint.audio.augment import add_noise
 from wordprint.audio.clip import Clip
 from wordprint.audio.decode import RATE
+from wordprint.base.arrays import Bools, Ints, Matrix
 from wordprint.base.parallel import spread
 from wordprint.corpus import splits
 from wordprint.corpus.splits import Split
 from wordprint.corpus.store import Corpus
-from wordprint.features import Family
-from wordprint.learning.classifiers import Classifier
-from wordprint.learning.driver import Trial
 from wordprint.learning.extraction import extract_clips
 from wordprint.learning.fitting import fit_recogniser
 from wordprint.learning.material import Examples, Material, score_rows
@@ -45,6 +43,12 @@ class Rank:
     settings: Settings
     ms_a_clip: float  # from samples to a word, in a batch, on all cores
     megabytes: float
+
+
+@dataclass(frozen=True)
+class Robustness:
+    clean: Estimate
+    noisy: list[Estimate]  # at each of the NOISE_LEVELS
 
 
 def leaderboard(assessor: Assessor, trained: Trained, nests: Sequence[Nest]) -> list[Rank]:
@@ -75,18 +79,6 @@ def leaderboard(assessor: Assessor, trained: Trained, nests: Sequence[Nest]) -> 
     return sorted(ranks, key=lambda rank: -rank.accuracy.value)
 
 
-def augmentation(
-    assessor: Assessor, trials: Sequence[Trial], nests: Sequence[Nest]
-) -> dict[bool, Estimate]:
-    """The final setup with and without the copies, and nothing else changed."""
-    best = max(trials, key=nests[-1].score)
-    fixed = {on: replace(best, settings=best.settings | {"augmented": on}) for on in (False, True)}
-    return {
-        on: next(iter(assessor.assess([trial], nests).values())).estimate()
-        for on, trial in fixed.items()
-    }
-
-
 def by_speaker(corpus: Corpus, held: Held) -> dict[str, Estimate]:
     speakers, right = corpus.speakers[held.rows], held.truth == held.predicted
     return {
@@ -95,28 +87,23 @@ def by_speaker(corpus: Corpus, held: Held) -> dict[str, Estimate]:
     }
 
 
-def under_noise(
+def with_and_without_copies(
     material: Material, setup: Setup, folds: Sequence[Split]
-) -> dict[bool, list[Estimate]]:
-    """Accuracy at each of the `NOISE_LEVELS`, without and with augmentation, on held-out clips."""
-    corpus = material.corpus
-    rows = splits.at_most(corpus, np.concatenate([fold.test for fold in folds]), _NOISE_CLIPS)
-    rng = np.random.default_rng(0)
-    noisy = [
-        extract_clips(setup.family, [_in_noise(corpus[row], level, rng) for row in rows])
+) -> dict[bool, Robustness]:
+    """A setup on held-out clips, by whether it is augmented, with nothing else changed."""
+    corpus, examples = material.corpus, material.examples(setup)
+    held = np.concatenate([fold.test for fold in folds])
+    few, rng = splits.at_most(corpus, held, _NOISE_CLIPS), np.random.default_rng(0)
+    trials = [(held, examples.matrix[held])] + [
+        (few, extract_clips(setup.family, [_in_noise(corpus[row], level, rng) for row in few]))
         for level in NOISE_LEVELS
     ]
-    curves, examples = {}, material.examples(setup)
+    found = {}
     for augmented in False, True:
-        right = np.zeros((len(noisy), len(rows)), bool)
-        models = spread(_fit, folds, replace(setup, augmented=augmented), examples)
-        for fold, fitted in zip(folds, models, strict=True):
-            own = np.isin(rows, fold.test)
-            for level, matrix in enumerate(noisy):
-                named = score_rows(fitted, matrix, examples.words).argmax(axis=1)
-                right[level, own] = (named == material.labels[rows])[own]
-        curves[augmented] = [Estimate.share(hits) for hits in right]
-    return curves
+        hits = spread(_try_fold, folds, replace(setup, augmented=augmented), examples, trials)
+        clean, *noisy = (Estimate.share(np.concatenate(own)) for own in zip(*hits, strict=True))
+        found[augmented] = Robustness(clean, noisy)
+    return found
 
 
 def on_strangers(
@@ -132,11 +119,20 @@ def on_strangers(
     if len(set(corpus.words[rows])) * 2 > len(rows):
         return None
     recogniser, _ = fit_recogniser(material, setup, false_accept=false_accept, rows=rows)
-    return score(recogniser, corpus.take(strangers), dict.fromkeys(hidden.tolist(), ""))
+    matrix = material.examples(setup).matrix[strangers]
+    return score(recogniser, corpus.take(strangers), dict.fromkeys(hidden.tolist(), ""), matrix)
 
 
-def _fit(fold: Split, setup: Setup, examples: Examples) -> tuple[Family, Classifier]:
-    return examples.fit(setup, fold.train)
+def _try_fold(
+    fold: Split, setup: Setup, examples: Examples, trials: Sequence[tuple[Ints, Matrix]]
+) -> list[Bools]:
+    """In each trial's rows and features, which of the fold's own clips are named rightly."""
+    fitted, hits = examples.fit(setup, fold.train), []
+    for rows, matrix in trials:
+        own = np.flatnonzero(np.isin(rows, fold.test))
+        named = score_rows(fitted, matrix[own], examples.words).argmax(axis=1)
+        hits.append(named == examples.labels[rows[own]])
+    return hits
 
 
 def _in_noise(clip: Clip, level: float, rng: np.random.Generator) -> Clip:

@@ -1,13 +1,13 @@
 """Where a recogniser goes wrong: by speaker, and in noise."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
 from wordprint.base.drawing import BLUE, GREY, figure
 from wordprint.learning.metrics import Estimate
-from wordprint.studies.recognisers.analysis import NOISE_LEVELS
+from wordprint.studies.recognisers.analysis import NOISE_LEVELS, Robustness
 
 _MAX_NAMED = 30
 
@@ -29,9 +29,10 @@ def draw_speakers(accuracies: Mapping[str, Estimate], path: Path) -> None:
         axes.set(title=f"{hardest}speakers (clips)")
 
 
-def draw_noise(curves: Mapping[bool, Sequence[Estimate]], path: Path) -> None:
+def draw_noise(curves: Mapping[bool, Robustness], path: Path) -> None:
     with figure(path, size=(7, 3)) as axes:
-        for augmented, curve in curves.items():
+        for augmented, robustness in curves.items():
+            curve = robustness.noisy
             colour, label = (BLUE, "with augmentation") if augmented else (GREY, "without")
             axes.plot(NOISE_LEVELS, [e.value for e in curve], "o-", c=colour, label=label)
             axes.fill_between(

@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from wordprint.corpus.ingest import describe
 from wordprint.corpus.store import Corpus
-from wordprint.learning.metrics import Estimate
 from wordprint.learning.scoring import Scored
 from wordprint.learning.setup import Settings
 from wordprint.learning.training import Trained
 from wordprint.studies import markdown
 from wordprint.studies.protocols import headline
-from wordprint.studies.recognisers.analysis import Rank
+from wordprint.studies.recognisers.analysis import Rank, Robustness
 
 _CAPTIONS = {
     "confusion": "Confusions on held-out clips.",
@@ -31,7 +30,7 @@ def recogniser_section(
     corpus: Corpus,
     trained: Trained,
     ranks: Sequence[Rank],
-    augmentation: Mapping[bool, Estimate],
+    augmentation: Mapping[bool, Robustness],
     strangers: Scored | None,
     figures: Sequence[str],
 ) -> str:
@@ -69,8 +68,8 @@ def recogniser_section(
             ["search", "accuracy", "ms a clip", "model (MB)", "its final choice"], board
         ),
         f"Augmentation on its own, with the final setup: "
-        f"{markdown.brief(augmentation[False])} without "
-        f"and {markdown.brief(augmentation[True])} with. These are selection scores.",
+        f"{markdown.brief(augmentation[False].clean)} without "
+        f"and {markdown.brief(augmentation[True].clean)} with. These are selection scores.",
         rejection_table(introduction, strangers) if strangers else None,
         *(markdown.picture(name, file, _CAPTIONS[file]) for file in _CAPTIONS if file in figures),
     )

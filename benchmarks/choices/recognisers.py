@@ -1,0 +1,195 @@
+"""The recognisers' fixed settings. Every axis starts at its plainest value."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from benchmarks.accuracy import COMMANDS
+from benchmarks.choices.corpora import Corpora
+from benchmarks.choices.descent import descend
+from wordprint.audio import synthesis
+from wordprint.base.arrays import Ints
+from wordprint.base.parallel import spread
+from wordprint.corpus import derived
+from wordprint.corpus.store import Corpus
+from wordprint.learning.extraction import extract
+from wordprint.learning.fitting import familiarities, fit_recogniser, fit_verifier
+from wordprint.learning.material import Material
+from wordprint.learning.setup import Setup
+
+DRAWS = 6
+FALSE_ACCEPT = 0.1
+ENCODER = {
+    "span": [1, 2, 3],
+    "pooling": ["mean", "trend"],
+    "shrinkage": [0.5, 0.1, 0.25, 0.75],
+    "rival_weight": [0, 0.25, 0.5, 1],
+    "margin": [0, 0.1, 0.2],
+}
+BASE = {"layer": [6, 5, 4], **ENCODER, "seconds": [1.0, 0.8]}
+TELEPHONE = {"band_hz": 4000, "augmented": True}  # as the digits are recorded
+
+
+@dataclass(frozen=True)
+class Draw:
+    """Some speakers teach some words; all the other speakers' clips are tried."""
+
+    train: Ints
+    test: Ints
+
+
+def tiny(corpora: Corpora) -> None:
+    """the `digits` recogniser, on the Arabic and the read words"""
+    tasks = {name: task(corpora, name) for name in ("arabic", "read")}
+    fixed = {"family": "encoder", "size": "tiny", "classifier": "blend", **TELEPHONE}
+    # A whole second of input is too slow for the target beside PocketSphinx.
+    axes = {"layer": [4, 3], **ENCODER, "svm_weight": [0.1, 0.03, 0.3], "seconds": [0.8, 0.6]}
+    best = fixed | choose(tasks, fixed, axes)
+    print("Copies of typed words beside the recordings:")
+    read = corpora.recorded("read")
+    descend(
+        {"typed_takes": [0, 4]},
+        lambda how: errors(
+            {
+                "read": task(
+                    corpora, "read", corpora.copies(f"read-{how['typed_takes']}", read, **how)
+                )
+            },
+            best,
+        ),
+    )
+    thresholds(tasks, best)
+
+
+def base(corpora: Corpora) -> None:
+    """`train` and the `commands` recogniser, on the digits and the read words"""
+    tasks = {name: task(corpora, name) for name in ("digits", "read")}
+    choose(tasks, {"family": "encoder", "size": "base", "augmented": True}, BASE)
+
+
+def fast(corpora: Corpora) -> None:
+    """`train --fast`, on the Arabic words and the commands"""
+    tasks = {name: task(corpora, name) for name in ("arabic", "commands")}
+    fixed = {"family": "encoder", "layer": 2, "seconds": 0, "classifier": "blend", **TELEPHONE}
+    choose(tasks, fixed, ENCODER | {"span": [1, 2], "svm_weight": [0.1, 0.03, 0.3]})
+
+
+def light(corpora: Corpora) -> None:
+    """the light family, on the Arabic words and the commands"""
+    tasks = {name: task(corpora, name) for name in ("arabic", "commands")}
+    axes = {
+        "coefficients": [12, 6, 8, 16],
+        "steps": [10, 4, 6, 14],
+        "floor_db": [80, 30, 40, 50, 60],
+        "centring": [0, 0.3, 0.6, 1],
+        "C": [1, 5, 25],
+    }
+    choose(tasks, {"family": "cepstra", "classifier": "svm", **TELEPHONE}, axes)
+
+
+def typed(corpora: Corpora) -> None:
+    """`train --words`, on the commands, in their own band and in a telephone's"""
+    real, takes = corpora.recorded("commands"), len(synthesis.TAKES)
+    spoken = corpora.kept(
+        "typed",
+        lambda folder: derived.type_words(
+            COMMANDS, folder, voices=synthesis.VOICES, takes=takes, copies=0, seed=0
+        ),
+    )
+    # As recordings, they get the effects that are asked for.
+    spoken = Corpus(spoken.folder, [replace(item, synthetic=0) for item in spoken.items])
+    recipes = {
+        "everyday": derived.EVERYDAY,
+        "heavy": derived.HEAVY,
+        "heavy, uncropped": derived.HEAVY | {"crop": 0},
+    }
+
+    @cache
+    def material(effects: str) -> Material:
+        copies = corpora.copies(f"typed-{effects}", spoken, copies=6, chances=recipes[effects])
+        return Material(spoken, copies, background=corpora.background)
+
+    def on_people(settings: dict) -> dict[str, float]:
+        settings, found = dict(settings), {}
+        taught = material(settings.pop("effects"))
+        setup = taught.setup({"family": "encoder", "size": "base", "augmented": True, **settings})
+        family, classifier = taught.examples(setup).fit(setup, np.arange(len(spoken)))
+        truth = np.array([taught.words.index(w) if w in COMMANDS else -1 for w in real.words])
+        for band_hz in 8000, 4000:
+            matrix = extract(replace(family, band_hz=band_hz), real)
+            scores = classifier.scores(matrix, len(COMMANDS))
+            wrong, lost = _outcome(scores, scores, truth).mean(axis=1)
+            found |= {f"{band_hz} Hz wrong": wrong, f"{band_hz} Hz lost": lost}
+        return found
+
+    descend(BASE | {"effects": list(recipes)}, on_people)
+
+
+def task(corpora: Corpora, name: str, copies: Corpus | None = None) -> tuple[Material, list[Draw]]:
+    corpus, draws = corpora.recorded(name), []
+    speakers, words = np.unique(corpus.speakers), np.unique(corpus.words)
+    for draw in range(DRAWS):
+        rng = np.random.default_rng(draw)
+        teachers = np.roll(speakers, draw * max(len(speakers) // DRAWS, 1))
+        teaching = np.isin(corpus.speakers, teachers[: max(len(speakers) // 3, 2)])
+        taught = np.isin(corpus.words, rng.permutation(words)[: len(words) * 2 // 3])
+        draws.append(Draw(np.flatnonzero(teaching & taught), np.flatnonzero(~teaching)))
+    copies = copies or corpora.copies(name, corpus)
+    return Material(corpus, copies, background=corpora.background), draws
+
+
+def choose(tasks: dict, fixed: dict, axes: dict) -> dict:
+    return descend(axes, lambda settings: errors(tasks, fixed | settings))
+
+
+def errors(tasks: dict, settings: dict) -> dict[str, float]:
+    """Of taught words: the share named wrongly, and that lost where a tenth of the others pass."""
+    found = {}
+    for name, (material, draws) in tasks.items():
+        setup = material.setup(settings)
+        material.examples(setup)
+        wrong, lost = np.hstack(list(spread(_try, draws, material, setup))).mean(axis=1)
+        found |= {f"{name} wrong": wrong, f"{name} lost": lost}
+    return found
+
+
+def thresholds(tasks: dict, settings: dict) -> None:
+    """Which stand-ins for unknown words give a threshold that keeps its promise."""
+    for name, (material, draws) in tasks.items():
+        setup, rates = material.setup(settings), []
+        for draw in draws[:3]:
+            model, rehearsal = fit_recogniser(
+                material, setup, false_accept=FALSE_ACCEPT, rows=draw.train, folds=3
+            )
+            _, *kinds = familiarities(rehearsal, material.labels[rehearsal.rows])
+            levels = [np.quantile(kind, 1 - FALSE_ACCEPT) for kind in kinds]
+            others = draw.test[~np.isin(material.labels[draw.test], material.labels[draw.train])]
+            judge = model.verifier or model.setup.classifier
+            best = judge.scores(material.examples(setup).matrix[others], len(model.words)).max(1)
+            rates.append([np.mean(best > level) for level in [*levels, max(levels)]])
+        rivals, reversed_, both = np.mean(rates, axis=0)
+        print(
+            f"{name}: other words that pass a threshold from other taught words {rivals:.3f}, "
+            f"from reversed halves {reversed_:.3f}, from both {both:.3f}"
+        )
+
+
+def _try(draw: Draw, material: Material, setup: Setup) -> np.ndarray:
+    examples = material.examples(setup)
+    _, classifier = examples.fit(setup, draw.train)
+    verifier = fit_verifier(examples, setup, classifier, draw.train) or classifier
+    labels, matrix = material.labels[draw.test], examples.matrix[draw.test]
+    truth = np.where(np.isin(labels, material.labels[draw.train]), labels, -1)
+    return _outcome(
+        *(each.scores(matrix, examples.words) for each in (classifier, verifier)), truth
+    )
+
+
+def _outcome(scores, familiarity, truth) -> np.ndarray:
+    """For each clip of a taught word, whether it is named wrongly, and whether it is lost."""
+    closest = scores.argmax(axis=1)
+    level = familiarity[np.arange(len(truth)), closest]
+    wrong = closest != truth
+    lost = wrong | (level <= np.quantile(level[truth < 0], 1 - FALSE_ACCEPT))
+    return np.array([wrong, lost])[:, truth >= 0]
