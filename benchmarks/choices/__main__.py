@@ -8,7 +8,7 @@ import sys
 from contextlib import chdir
 from pathlib import Path
 
-from benchmarks.choices import matching, recognisers
+from benchmarks.choices import matching, recognisers, rejection
 from benchmarks.choices.corpora import Corpora
 from wordprint.base.files import project_cache
 
@@ -18,6 +18,7 @@ CHOICES = [
     recognisers.typed,
     recognisers.fast,
     recognisers.light,
+    rejection.threshold,
     matching.frames,
 ]
 

@@ -13,13 +13,13 @@ from wordprint.base.arrays import Ints
 from wordprint.base.parallel import spread
 from wordprint.corpus import derived
 from wordprint.corpus.store import Corpus
+from wordprint.learning.calibration import FALSE_ACCEPT
 from wordprint.learning.extraction import extract
-from wordprint.learning.fitting import familiarities, fit_recogniser, fit_verifier
+from wordprint.learning.fitting import fit_verifier
 from wordprint.learning.material import Material
 from wordprint.learning.setup import Setup
 
 DRAWS = 6
-FALSE_ACCEPT = 0.1
 ENCODER = {
     "span": [1, 2, 3],
     "pooling": ["mean", "trend"],
@@ -59,7 +59,6 @@ def tiny(corpora: Corpora) -> None:
             best,
         ),
     )
-    thresholds(tasks, best)
 
 
 def base(corpora: Corpora) -> None:
@@ -152,27 +151,6 @@ def errors(tasks: dict, settings: dict) -> dict[str, float]:
         wrong, lost = np.hstack(list(spread(_try, draws, material, setup))).mean(axis=1)
         found |= {f"{name} wrong": wrong, f"{name} lost": lost}
     return found
-
-
-def thresholds(tasks: dict, settings: dict) -> None:
-    """Which stand-ins for unknown words give a threshold that keeps its promise."""
-    for name, (material, draws) in tasks.items():
-        setup, rates = material.setup(settings), []
-        for draw in draws[:3]:
-            model, rehearsal = fit_recogniser(
-                material, setup, false_accept=FALSE_ACCEPT, rows=draw.train, folds=3
-            )
-            _, *kinds = familiarities(rehearsal, material.labels[rehearsal.rows])
-            levels = [np.quantile(kind, 1 - FALSE_ACCEPT) for kind in kinds]
-            others = draw.test[~np.isin(material.labels[draw.test], material.labels[draw.train])]
-            judge = model.verifier or model.setup.classifier
-            best = judge.scores(material.examples(setup).matrix[others], len(model.words)).max(1)
-            rates.append([np.mean(best > level) for level in [*levels, max(levels)]])
-        rivals, reversed_, both = np.mean(rates, axis=0)
-        print(
-            f"{name}: other words that pass a threshold from other taught words {rivals:.3f}, "
-            f"from reversed halves {reversed_:.3f}, from both {both:.3f}"
-        )
 
 
 def _try(draw: Draw, material: Material, setup: Setup) -> np.ndarray:

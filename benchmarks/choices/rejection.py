@@ -1,0 +1,42 @@
+"""Which stand-ins for unknown words the threshold is derived from."""
+
+import itertools
+
+import numpy as np
+
+from benchmarks.choices.corpora import Corpora
+from benchmarks.choices.recognisers import task
+from wordprint.base.space import extremes
+from wordprint.features import Encoder
+from wordprint.learning.calibration import FALSE_ACCEPT
+from wordprint.learning.classifiers import Prototypes
+from wordprint.learning.fitting import familiarities, fit_recogniser
+
+FORMS = ["other taught words", "reversed halves", "both"]
+VOCABULARIES = [2, 5, 10, 20]
+
+
+def threshold(corpora: Corpora) -> None:
+    """the stand-ins whose threshold lets least through at worst, on the Arabic and read words"""
+    defaults = {key: extremes(c)[0] for key, c in (Encoder.space | Prototypes.space).items()}
+    worst = np.zeros(len(FORMS))
+    for name, size in itertools.product(["arabic", "read"], VOCABULARIES):
+        material, draws = task(corpora, name)
+        setup, rates = material.setup({"family": "encoder", "augmented": True, **defaults}), []
+        for seed, draw in enumerate(draws):
+            counts = np.bincount(material.labels[draw.train])
+            taught = np.random.default_rng(seed).permutation(np.flatnonzero(counts >= 3))[:size]
+            rows = draw.train[np.isin(material.labels[draw.train], taught)]
+            model, rehearsal = fit_recogniser(
+                material, setup, false_accept=FALSE_ACCEPT, rows=rows, folds=3
+            )
+            _, *kinds = familiarities(rehearsal, material.labels[rehearsal.rows])
+            levels = [np.quantile(kind, 1 - FALSE_ACCEPT) for kind in kinds]
+            others = draw.test[~np.isin(material.labels[draw.test], taught)]
+            matrix = material.examples(setup).matrix[others]
+            best = model.setup.classifier.scores(matrix, len(model.words)).max(axis=1)
+            rates.append([np.mean(best > level) for level in [*levels, max(levels)]])
+        passed = np.mean(rates, axis=0).round(3).tolist()
+        worst = np.maximum(worst, passed)
+        print(f"{name}, {size} words: {dict(zip(FORMS, passed, strict=True))}", flush=True)
+    print(f"Chosen: {FORMS[worst.argmin()]}")
