@@ -24,7 +24,7 @@ def run(shared: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         wordprint.train(folder, name="fast", fast=True)
         wordprint.train(folder, name="light", features="cepstra")
-        fast, light = wordprint.load("fast"), wordprint.load("light")
+        models = {"digits": champion} | {name: wordprint.load(name) for name in ("fast", "light")}
 
     def ours(model, files):
         return lambda: wordprint.predict(files, model=model)
@@ -32,31 +32,34 @@ def run(shared: Path) -> None:
     def accuracy(model):
         return f"(unseen speakers: {model.card.evidence.accuracy.value:.3f})"
 
-    some = files[::5]
-    right = np.mean([sphinx(file) == DIGITS[int(file.name[0])] for file in some])
-    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        alone, both, *times = a_clip(
-            some,
-            lambda: list(map(sphinx, some)),
-            lambda: list(pool.map(sphinx, some, chunksize=20)),
-            ours(champion, some),
-            ours(fast, some),
+    rocket, rocket_right = minirocket(files)
+    right = np.mean([sphinx(file) == DIGITS[int(file.name[0])] for file in files])
+    for batch in files[::10], files:
+        alone, theirs, *times = a_clip(
+            batch,
+            lambda batch=batch: list(map(sphinx, batch)),
+            lambda batch=batch: rocket.predict(mfccs(batch)),
+            *(ours(model, batch) for model in models.values()),
         )
-    for name, model, time in zip(["digits", "--fast"], [champion, fast], times, strict=True):
-        ratio(f"{name}, a clip", time, alone, f"PocketSphinx ({right:.3f})", accuracy(model))
-        ratio("", time, both, "two PocketSphinx processes")
+        peers = [(alone, f"PocketSphinx ({right:.3f})")] * 2
+        peers.append((theirs, f"MiniRocket ({rocket_right:.3f})"))
+        for (name, model), time, peer in zip(models.items(), times, peers, strict=True):
+            ratio(f"{name}, a clip of {len(batch):,}", time, *peer, accuracy(model))
+
+    some = files[::5]
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        times = a_clip(
+            some, ours(champion, some), lambda: list(pool.map(sphinx, some, chunksize=20))
+        )
+    ratio(f"digits, a clip of {len(some)}", *times, "two PocketSphinx processes")
 
     other = sorted((shared / "corpora/commands").rglob("*.wav"))[::8]
     times = a_clip(other, ours(champion, other), lambda: list(map(sphinx, other)))
     ratio("digits, on another corpus's 1 s clips", *times, "PocketSphinx")
 
-    rocket, right = minirocket(files)
-    times = a_clip(some, ours(light, some), lambda: rocket.predict(mfccs(some)))
-    ratio("the light family, a clip", *times, f"MiniRocket ({right:.3f})", accuracy(light))
-
 
 def a_clip(files, *works):
-    return [time / len(files) for time in race(*works)]
+    return [time / len(files) for time in race(*works, rounds=3)]
 
 
 @cache

@@ -8,14 +8,14 @@ import sys
 from contextlib import chdir
 from pathlib import Path
 
-from benchmarks.choices import matching, recognisers, rejection
+from benchmarks.choices import matching, recognisers, rejection, typed
 from benchmarks.choices.corpora import Corpora
 from wordprint.base.files import project_cache
 
 CHOICES = [
     recognisers.tiny,
     recognisers.base,
-    recognisers.typed,
+    typed.typed,
     recognisers.fast,
     recognisers.light,
     rejection.threshold,

@@ -32,7 +32,7 @@ class Corpora:
                 make(partial)
         return Corpus(self.folder / name)
 
-    def recorded(self, name: str) -> Corpus:
+    def recorded(self, name: str, *, entire: bool = False) -> Corpus:
         """Part of a shared corpus, or "read": the words of `read_words`, cut out."""
         if name == "read":
             return self.kept(name, lambda folder: ingest(self._cut(), folder))
@@ -40,7 +40,7 @@ class Corpora:
             name, lambda folder: ingest(list_recordings(self.shared / "corpora" / name), folder)
         )
         common = np.flatnonzero([np.sum(corpus.words == word) >= 10 for word in corpus.words])
-        return corpus.take(splits.at_most(corpus, common, CLIPS[name]))
+        return corpus.take(common if entire else splits.at_most(corpus, common, CLIPS[name]))
 
     def copies(self, name: str, corpus: Corpus, **how) -> Corpus:
         how = {"copies": 2, "limit": 4000, "chances": derived.EVERYDAY, "seed": 0} | how

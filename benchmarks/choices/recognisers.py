@@ -1,20 +1,15 @@
 """The recognisers' fixed settings. Every axis starts at its plainest value."""
 
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 
 import numpy as np
 
-from benchmarks.accuracy import COMMANDS
 from benchmarks.choices.corpora import Corpora
 from benchmarks.choices.descent import descend
-from wordprint.audio import synthesis
 from wordprint.base.arrays import Ints
 from wordprint.base.parallel import spread
-from wordprint.corpus import derived
 from wordprint.corpus.store import Corpus
 from wordprint.learning.calibration import FALSE_ACCEPT
-from wordprint.learning.extraction import extract
 from wordprint.learning.fitting import fit_verifier
 from wordprint.learning.material import Material
 from wordprint.learning.setup import Setup
@@ -87,44 +82,6 @@ def light(corpora: Corpora) -> None:
     choose(tasks, {"family": "cepstra", "classifier": "svm", **TELEPHONE}, axes)
 
 
-def typed(corpora: Corpora) -> None:
-    """`train --words`, on the commands, in their own band and in a telephone's"""
-    real, takes = corpora.recorded("commands"), len(synthesis.TAKES)
-    spoken = corpora.kept(
-        "typed",
-        lambda folder: derived.type_words(
-            COMMANDS, folder, voices=synthesis.VOICES, takes=takes, copies=0, seed=0
-        ),
-    )
-    # As recordings, they get the effects that are asked for.
-    spoken = Corpus(spoken.folder, [replace(item, synthetic=0) for item in spoken.items])
-    recipes = {
-        "everyday": derived.EVERYDAY,
-        "heavy": derived.HEAVY,
-        "heavy, uncropped": derived.HEAVY | {"crop": 0},
-    }
-
-    @cache
-    def material(effects: str) -> Material:
-        copies = corpora.copies(f"typed-{effects}", spoken, copies=6, chances=recipes[effects])
-        return Material(spoken, copies, background=corpora.background)
-
-    def on_people(settings: dict) -> dict[str, float]:
-        settings, found = dict(settings), {}
-        taught = material(settings.pop("effects"))
-        setup = taught.setup({"family": "encoder", "size": "base", "augmented": True, **settings})
-        family, classifier = taught.examples(setup).fit(setup, np.arange(len(spoken)))
-        truth = np.array([taught.words.index(w) if w in COMMANDS else -1 for w in real.words])
-        for band_hz in 8000, 4000:
-            matrix = extract(replace(family, band_hz=band_hz), real)
-            scores = classifier.scores(matrix, len(COMMANDS))
-            wrong, lost = _outcome(scores, scores, truth).mean(axis=1)
-            found |= {f"{band_hz} Hz wrong": wrong, f"{band_hz} Hz lost": lost}
-        return found
-
-    descend(BASE | {"effects": list(recipes)}, on_people)
-
-
 def task(corpora: Corpora, name: str, copies: Corpus | None = None) -> tuple[Material, list[Draw]]:
     corpus, draws = corpora.recorded(name), []
     speakers, words = np.unique(corpus.speakers), np.unique(corpus.words)
@@ -159,12 +116,10 @@ def _try(draw: Draw, material: Material, setup: Setup) -> np.ndarray:
     verifier = fit_verifier(examples, setup, classifier, draw.train) or classifier
     labels, matrix = material.labels[draw.test], examples.matrix[draw.test]
     truth = np.where(np.isin(labels, material.labels[draw.train]), labels, -1)
-    return _outcome(
-        *(each.scores(matrix, examples.words) for each in (classifier, verifier)), truth
-    )
+    return outcome(*(each.scores(matrix, examples.words) for each in (classifier, verifier)), truth)
 
 
-def _outcome(scores, familiarity, truth) -> np.ndarray:
+def outcome(scores, familiarity, truth) -> np.ndarray:
     """For each clip of a taught word, whether it is named wrongly, and whether it is lost."""
     closest = scores.argmax(axis=1)
     level = familiarity[np.arange(len(truth)), closest]

@@ -12,7 +12,7 @@ from wordprint.learning.calibration import FALSE_ACCEPT
 from wordprint.learning.classifiers import Prototypes
 from wordprint.learning.fitting import familiarities, fit_recogniser
 
-FORMS = ["other taught words", "reversed halves", "both"]
+FORMS = ["other taught words", "reversed halves", "both", "both, and at least 0"]
 VOCABULARIES = [2, 5, 10, 20]
 
 
@@ -35,7 +35,9 @@ def threshold(corpora: Corpora) -> None:
             others = draw.test[~np.isin(material.labels[draw.test], taught)]
             matrix = material.examples(setup).matrix[others]
             best = model.setup.classifier.scores(matrix, len(model.words)).max(axis=1)
-            rates.append([np.mean(best > level) for level in [*levels, max(levels)]])
+            rates.append(
+                [np.mean(best > level) for level in [*levels, max(levels), max(0, *levels)]]
+            )
         passed = np.mean(rates, axis=0).round(3).tolist()
         worst = np.maximum(worst, passed)
         print(f"{name}, {size} words: {dict(zip(FORMS, passed, strict=True))}", flush=True)

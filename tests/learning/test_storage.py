@@ -16,6 +16,7 @@ from wordprint.learning.material import Material
 from wordprint.learning.storage import FORMAT, load_model, save_model
 
 FIRST_FORMAT = Path(__file__).parent / "format-1"
+SAVED = sorted(file.parent for file in Path(__file__).parent.glob("format-*/*/model.json"))
 HEARD = [(say(word, "cem", 9), RATE) for word in (*WORDS, "sos")]
 
 
@@ -34,11 +35,11 @@ def test_any_family_is_a_model_that_survives_saving(family, corpus, project):
     assert loaded.card.speakers == ["anna", "bo", "cem", "dara"]
 
 
-@pytest.mark.parametrize("name", ["svm", "forest", "liblinear", "prototypes", "blend"])
-def test_a_model_of_the_first_format_predicts_as_it_did(name):
+@pytest.mark.parametrize("folder", SAVED, ids=lambda folder: f"{folder.parent.name}-{folder.name}")
+def test_a_model_of_any_released_format_predicts_as_it_did(folder):
     """These files are never regenerated: if this fails, the format has changed."""
-    expected = json.loads((FIRST_FORMAT / "predictions.json").read_text())[name]
-    answers = list(load_model(FIRST_FORMAT / name).predict(HEARD))
+    expected = json.loads((folder.parent / "predictions.json").read_text())[folder.name]
+    answers = list(load_model(folder).predict(HEARD))
     assert [[a.status, a.closest] for a in answers] == [row[:2] for row in expected]
     assert [a.confidence for a in answers] == pytest.approx([row[2] for row in expected], abs=0.01)
 

@@ -38,6 +38,7 @@ HEAVY: Chances = {
     "crop": 0.4,
 }
 
+_TYPED_ALONE: Chances = {**HEAVY, "room": 0.2}  # for a corpus that has no recordings
 _QUICK_VOICES = synthesis.VOICES[:2]  # the third is seven times slower, and another download
 _TYPED_COPIES = 6
 _NUMBERS = "zero one two three four five six seven eight nine".split()
@@ -58,7 +59,7 @@ def make_copies(
     `typed_takes` adds that many takes of each word in each synthetic voice, with their copies.
     """
     if corpus.synthetic:
-        copies, chances = 2 * copies, HEAVY
+        copies, chances = 2 * copies, _TYPED_ALONE
     order = np.random.default_rng(seed).permutation(len(corpus)).tolist()
     plan = [(row, copy) for copy in range(copies) for row in order][:limit]
 

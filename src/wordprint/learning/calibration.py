@@ -22,11 +22,13 @@ class Rejection:
     offset: float
 
     @classmethod
-    def fit(cls, genuine: Floats, impostors: list[Floats], false_accept: float) -> "Rejection":
+    def fit(
+        cls, genuine: Floats, impostors: list[Floats], false_accept: float, floor: float
+    ) -> "Rejection":
         """The lowest threshold that no kind of impostor passes more often than `false_accept`."""
         from sklearn.linear_model import LogisticRegression
 
-        threshold = max(float(np.quantile(kind, 1 - false_accept)) for kind in impostors)
+        threshold = max(floor, *(float(np.quantile(kind, 1 - false_accept)) for kind in impostors))
         others = np.concatenate(impostors)
         both = np.concatenate([genuine, others])
         taught = np.arange(len(both)) < len(genuine)

@@ -65,7 +65,9 @@ def fit_recogniser(
     rejection = None
     if false_accept:
         genuine, *strange = familiarities(rehearsal, labels)
-        rejection = Rejection.fit(genuine, [kind for kind in strange if len(kind)], false_accept)
+        # With few words the stand-ins are too easy; but a clip under 0 points away from its word.
+        floor = 0.0 if can_whiten(examples.matrix) else NEVER
+        rejection = Rejection.fit(genuine, [*filter(len, strange)], false_accept, floor)
     recogniser = Recogniser(
         material.words,
         replace(setup, family=family, classifier=classifier),

@@ -35,7 +35,7 @@ FAST: Space = {
     "size": "tiny", "layer": 2, "pooling": "trend", "seconds": 0, "augmented": [False, True],
     "classifier": "blend", "shrinkage": 0.25, "rival_weight": 0.5, "svm_weight": 0.03,
 }  # fmt: skip
-TYPED: Space = {"layer": 6, "margin": 0.2, "rival_weight": 1}
+TYPED: Space = {"layer": 6, "span": 3, "margin": 0.1, "rival_weight": 0.5}
 _MIN_TO_TUNE = 5  # clips of a typical word
 _SURE = 0.8  # a held-out probability of another word, above which a label is doubted
 
@@ -120,7 +120,8 @@ def _search(features: str, trials: int, preset: Space, settings: Space) -> Searc
     own = {**named, **setup.family.space, **setup.classifier.space, "augmented": augmented}
     own |= {key: choice for key, choice in preset.items() if key in setup.settings}
     if "size" in settings and preset is not FAST:
-        own.pop("layer", None)  # the layers that suit one size of encoder do not suit another
+        # The layers that suit one size of encoder do not suit another.
+        own = {key: choice for key, choice in own.items() if key not in ("layer", "span")}
     return Search.parse(features, {**own, **settings, "trials": trials}).check()
 
 
