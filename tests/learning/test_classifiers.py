@@ -100,9 +100,9 @@ def test_calibration_recovers_a_planted_sharpness():
 
 def test_the_threshold_holds_the_hardest_impostors_to_the_target():
     rng = np.random.default_rng(0)
-    rejection = Rejection.fit(
-        rng.normal(4, 1, 500), [rng.normal(0, 1, 5000), rng.normal(1, 1, 5000)], 0.1
-    )
+    genuine, impostors = rng.normal(4, 1, 500), [rng.normal(0, 1, 5000), rng.normal(1, 1, 5000)]
+    rejection = Rejection.fit(genuine, impostors, 0.1, floor=0)
+    assert Rejection.fit(genuine, impostors, 0.1, floor=3).threshold == 3
     assert rejection.threshold == pytest.approx(1 + 1.28, abs=0.07)
     assert list(rejection.chance_taught(np.array([-1, 5])).round(1)) == [0, 1]
 

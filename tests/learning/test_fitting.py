@@ -3,7 +3,6 @@ import pytest
 
 from wordprint.corpus.derived import EVERYDAY, make_copies
 from wordprint.learning import material as materials
-from wordprint.learning.calibration import Rejection
 from wordprint.learning.fitting import fit_recogniser
 from wordprint.learning.material import Material
 
@@ -24,12 +23,6 @@ def test_a_blends_verifier_is_its_prototypes_with_the_copies(augmented, material
     verifier = fit_recogniser(material, blend, false_accept=0.1)[0].verifier
     assert verifier == expected
     assert np.allclose(verifier.scores(examples.matrix, 3), expected.scores(examples.matrix, 3))
-
-
-def test_the_threshold_stops_the_harder_kind_of_impostor_and_keeps_to_its_floor():
-    genuine, easy, hard = np.full(50, 0.8), np.linspace(-1, -0.5, 101), np.linspace(-1, 0, 101)
-    assert Rejection.fit(genuine, [easy, hard], 0.1, floor=-9).threshold == pytest.approx(-0.1)
-    assert Rejection.fit(genuine, [easy, hard], 0.1, floor=0).threshold == 0
 
 
 def test_features_are_kept_for_later_trials_but_not_without_bound(material, monkeypatch):

@@ -5,6 +5,8 @@ import logging
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
 
 from wordprint.base.errors import WordprintError
 
@@ -12,7 +14,7 @@ _YOUNG_OBJECTS = 100_000  # at the default of 700, imports spend a tenth of thei
 
 
 def run_command(command: Callable[[], int | None]) -> int:
-    """The exit status: what `command` returns, 1 on a failure, 130 on Ctrl-C."""
+    """What `command` returns. A failure ends the process with status 1, and Ctrl-C with 130."""
     log = logging.getLogger("wordprint")
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)
@@ -22,17 +24,22 @@ def run_command(command: Callable[[], int | None]) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         log.error("Interrupted. What was finished is kept.")
-        return 130
+        _abandon(130)
     except BrokenPipeError:  # the reader has seen enough, as `head` does
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+        _abandon(1)
     except OSError as error:
-        log.error(
-            "error: %s%s", f"{error.filename}: " if error.filename else "", error.strerror or error
-        )
-        return 1
+        where = f"{error.filename}: " if error.filename else ""
+        log.error("error: %s%s", where, error.strerror or error)
+        _abandon(1)
     except WordprintError as error:
         log.error("error: %s", error)
-        return 1
+        _abandon(1)
     gc.freeze()  # the collector need not walk every library's objects on the way out
     return status
+
+
+def _abandon(status: int) -> NoReturn:
+    """End at once: Python's own shutdown aborts if a thread is still at work in a C++ library."""
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(status)
