@@ -31,6 +31,12 @@ def test_planted_words_score_perfectly(method, project):
     assert search_metrics(rankings)["search_map"] == 1
 
 
+@pytest.mark.parametrize("typed", ["1.25", "1,25", "+1.25", "1.25E+00", "125e-2"])
+def test_seconds_as_spreadsheets_save_them(typed, project):
+    (project / "words.csv").write_text(f"recording;start;end;word\na.wav;{typed};2;ou")
+    assert read_spoken(project / "words.csv")[0].start == 1.25
+
+
 def test_only_pairs_of_different_speakers_count(corpus):
     pairs = score_pairs(corpus, METHODS["encoder"])
     assert (len(pairs.same), pairs.same.sum()) == (36 * 27 // 2, 36 * 9 // 2)

@@ -130,6 +130,6 @@ def _claim(waiting: list[Spoken], middle: float) -> bool:
 
 
 def _seconds(line: Line, column: str) -> float:
-    if not re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d)?", text := line[column]):
+    if not re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?0*\d)?", text := line[column]):
         raise WordprintError(f"{line.place}: {column} is {text!r}, not a number of seconds")
     return float(text.replace(",", "."))
