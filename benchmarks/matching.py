@@ -10,7 +10,7 @@ import librosa
 import numpy as np
 
 import wordprint
-from benchmarks.timing import process, race, ratio, seconds, single
+from benchmarks.timing import footprint, process, race, ratio, seconds, single
 from wordprint.audio.decode import RATE, stream
 from wordprint.matching.frames import read_word, thresholds, word_frames
 from wordprint.matching.index import load_index
@@ -27,7 +27,7 @@ def run(shared: Path) -> None:
             hours: lecture(Path(scratch) / f"{hours}.wav", speech, hours) for hours in (1, 3)
         }
         for hours, path in recordings.items():
-            time, memory = process("wordprint", "search", path, "--query", query)
+            time, memory = footprint("wordprint", "search", path, "--query", query)
             single(
                 f"index and search {hours} h",
                 time,

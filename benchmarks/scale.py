@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from benchmarks.timing import process, single
+from benchmarks.timing import footprint, single
 
 
 def run(shared: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        time, memory = process(
+        time, memory = footprint(
             "wordprint", "train", shared / "corpora/arabic", "--name", "x", cwd=scratch
         )
         single("train, Arabic, 960 clips", time, f"{memory:.0f} MB")
@@ -20,7 +20,7 @@ def run(shared: Path) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             count = multiply(shared / "corpora/digits", Path(scratch) / "data", copies)
             for command, option in ("train", "--name"), ("predict", "--model"):
-                time, memory = process("wordprint", command, "data", option, "x", cwd=scratch)
+                time, memory = footprint("wordprint", command, "data", option, "x", cwd=scratch)
                 growth = time / first.setdefault(command, time)
                 single(
                     f"{command}, {count:,} clips",

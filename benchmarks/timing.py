@@ -1,10 +1,16 @@
 """Timing, and the two kinds of line that the benchmarks print."""
 
-import os
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable
+
+_LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def seconds(work: Callable[[], object], repeats: int = 3, *, warm: bool = True) -> float:
@@ -25,16 +31,19 @@ def race(*works: Callable[[], object], rounds: int = 5) -> list[float]:
     return [statistics.median(own[1:]) for own in zip(*times, strict=True)]
 
 
-def process(*command: object, **options: object) -> tuple[float, float]:
-    """The seconds and peak megabytes of a command, which must succeed."""
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+def process(*command: object) -> None:
+    subprocess.run(list(map(str, command)), check=True, capture_output=True)
+
+
+def footprint(*command: object, cwd: str | None = None) -> tuple[float, float]:
+    """The seconds and peak megabytes of a command.
+
+    A child's peak starts at its parent's size, so a small process starts the command.
+    """
     started = time.perf_counter()
-    child = subprocess.Popen(list(map(str, command)), **quiet, **options)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = status
-    if status:
-        raise SystemExit(f"{command} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    launch = [sys.executable, "-c", _LAUNCHER, *map(str, command)]
+    kilobytes = int(subprocess.check_output(launch, cwd=cwd))
+    return time.perf_counter() - started, kilobytes / 1024
 
 
 def ratio(what: str, ours: float, other: float, name: str, remark: str = "") -> None:
