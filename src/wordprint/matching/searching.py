@@ -6,14 +6,13 @@ import numpy as np
 
 from wordprint.audio.decode import RATE
 from wordprint.base.arrays import Floats, Ints
-from wordprint.base.parallel import spread
 from wordprint.features.whisper import FRAME
 from wordprint.learning.classifiers.prototypes import directions
 from wordprint.matching.index import SCALE
 from wordprint.matching.warping import BY_ROW, IMPOSSIBLE, accumulate
 
 _CHUNK = 8192  # frames matched at a time, which stay in the processor's cache
-_PIECE = 1024  # likewise, of those that are turned to floating point at a time
+_PIECE = 128  # multiplied at a time: so few that BLAS neither copies them nor wakes its threads
 _ENDS = 64  # whose starts are sought at a time
 _TYPICAL = 25  # frames of a query
 _LENGTH_POWER = 0.3
@@ -35,7 +34,7 @@ def find(query: Floats, index: Ints, *, top: int | None, threshold: float = -1) 
     """
     unit = directions(query).astype(np.float32) / SCALE
     weight = (len(unit) / _TYPICAL) ** _LENGTH_POWER / len(unit)
-    chunks = list(spread(_totals, range(0, len(index), _CHUNK), unit, index, here=True))
+    chunks = [_totals(start, unit, index) for start in range(0, len(index), _CHUNK)]
     scores = np.concatenate([[IMPOSSIBLE], *chunks, [IMPOSSIBLE]]) * weight
     inner = scores[1:-1]
     peaks = np.flatnonzero((inner > threshold) & (inner > scores[:-2]) & (inner >= scores[2:]))
@@ -56,8 +55,8 @@ def find(query: Floats, index: Ints, *, top: int | None, threshold: float = -1) 
 def _spans(query: Floats, index: Ints, ends: Ints) -> list[list[int]]:
     """The first and last frame of the best path to each end, by warping back from them all."""
     frames = ends - np.arange(2 * len(query))[:, None]
-    rows = np.asarray(index)[np.maximum(frames, 0).ravel()].astype(np.float32)
-    cosines = (query[::-1] @ rows.T).reshape(len(query), *frames.shape)
+    rows = index[np.maximum(frames, 0).ravel()]
+    cosines = _cosines(query[::-1], rows).reshape(len(query), *frames.shape)
     totals = accumulate(np.where(frames < 0, IMPOSSIBLE, cosines), BY_ROW)[-1, 2:]
     return np.c_[ends - totals.argmax(axis=0), ends].tolist()
 
@@ -70,5 +69,8 @@ def _totals(start: int, query: Floats, index: Ints) -> Floats:
 
 
 def _cosines(query: Floats, rows: Ints) -> Floats:
-    pieces = np.split(np.asarray(rows), range(_PIECE, len(rows), _PIECE))
-    return np.hstack([query @ piece.astype(np.float32).T for piece in pieces])
+    columns, rows = np.ascontiguousarray(query.T), np.asarray(rows)
+    cosines = np.empty((len(query), len(rows)), np.float32)
+    for at in range(0, len(rows), _PIECE):
+        cosines[:, at : at + _PIECE] = (rows[at : at + _PIECE].astype(np.float32) @ columns).T
+    return cosines
