@@ -1,6 +1,7 @@
 """The recognisers' fixed settings. Every axis starts at its plainest value."""
 
 from dataclasses import dataclass
+from unittest.mock import patch
 
 import numpy as np
 
@@ -8,8 +9,10 @@ from benchmarks.choices.corpora import Corpora
 from benchmarks.choices.descent import descend
 from wordprint.base.arrays import Ints
 from wordprint.base.parallel import spread
+from wordprint.corpus import derived
 from wordprint.corpus.store import Corpus
 from wordprint.learning.calibration import FALSE_ACCEPT
+from wordprint.learning.classifiers import prototypes
 from wordprint.learning.fitting import fit_verifier
 from wordprint.learning.material import Material
 from wordprint.learning.setup import Setup
@@ -23,6 +26,11 @@ ENCODER = {
     "margin": [0, 0.1, 0.2],
 }
 BASE = {"layer": [6, 5, 4], **ENCODER, "seconds": [1.0, 0.8]}
+EFFECTS = {
+    "light": dict.fromkeys(derived.EVERYDAY, 0.25),
+    "everyday": derived.EVERYDAY,
+    "heavy": derived.HEAVY,
+}
 TELEPHONE = {"band_hz": 4000, "augmented": True}  # as the digits are recorded
 
 
@@ -41,19 +49,22 @@ def tiny(corpora: Corpora) -> None:
     # A whole second of input is too slow for the target beside PocketSphinx.
     axes = {"layer": [4, 3], **ENCODER, "svm_weight": [0.1, 0.03, 0.3], "seconds": [0.8, 0.6]}
     best = fixed | choose(tasks, fixed, axes)
-    print("Copies of typed words beside the recordings:")
-    read = corpora.recorded("read")
+    best |= choose(tasks, best, {"C": [1, 10, 100]})
+
+    def with_rivals(how: dict) -> dict[str, float]:
+        with patch.object(prototypes, "_RIVALS", how["rivals"]):
+            return errors(tasks, best)
+
+    def with_copies(names: list[str], label: object, **how) -> dict[str, float]:
+        copies = {n: corpora.copies(f"{n}-{label}", corpora.recorded(n), **how) for n in names}
+        return errors({name: task(corpora, name, copies[name]) for name in names}, best)
+
+    descend({"rivals": [1, 3, 10]}, with_rivals)
     descend(
-        {"typed_takes": [0, 4]},
-        lambda how: errors(
-            {
-                "read": task(
-                    corpora, "read", corpora.copies(f"read-{how['typed_takes']}", read, **how)
-                )
-            },
-            best,
-        ),
+        {"effects": list(EFFECTS)},
+        lambda how: with_copies(list(tasks), how["effects"], chances=EFFECTS[how["effects"]]),
     )
+    descend({"typed_takes": [0, 4]}, lambda how: with_copies(["read"], how["typed_takes"], **how))
 
 
 def base(corpora: Corpora) -> None:

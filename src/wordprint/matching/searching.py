@@ -14,8 +14,6 @@ from wordprint.matching.warping import BY_ROW, IMPOSSIBLE, accumulate
 _CHUNK = 8192  # frames matched at a time, which stay in the processor's cache
 _PIECE = 128  # multiplied at a time: so few that BLAS neither copies them nor wakes its threads
 _ENDS = 64  # whose starts are sought at a time
-_TYPICAL = 25  # frames of a query
-_LENGTH_POWER = 0.3
 _OVERLAP = 0.25  # of a hit's length; beyond that it is the better hit once more
 
 
@@ -29,13 +27,11 @@ class Match:
 def find(query: Floats, index: Ints, *, top: int | None, threshold: float = -1) -> list[Match]:
     """The matches above `threshold`, or the `top` of them, best first and none twice.
 
-    A short query fits many places by chance, so the mean cosine is weighted by the query's length.
-    That depends on no recording, which keeps scores comparable between files.
+    A score is the mean cosine. It depends on no other part of any recording, so files compare.
     """
     unit = directions(query).astype(np.float32) / SCALE
-    weight = (len(unit) / _TYPICAL) ** _LENGTH_POWER / len(unit)
     chunks = [_totals(start, unit, index) for start in range(0, len(index), _CHUNK)]
-    scores = np.concatenate([[IMPOSSIBLE], *chunks, [IMPOSSIBLE]]) * weight
+    scores = np.concatenate([[IMPOSSIBLE], *chunks, [IMPOSSIBLE]]) / len(unit)
     inner = scores[1:-1]
     peaks = np.flatnonzero((inner > threshold) & (inner > scores[:-2]) & (inner >= scores[2:]))
     taken = np.zeros(len(index), bool)
