@@ -106,3 +106,8 @@ def test_bad_options_are_refused_before_any_work(options, message, recordings, p
     with pytest.raises(WordprintError, match=message):
         wordprint.train(recordings, **{"name": "x", **options})
     assert not (project / "mlflow.db").exists()
+
+
+def test_typed_words_take_a_layer_under_their_default_span():
+    wordprint.train(words="yes,no", name="shallow", settings={"layer": 2})
+    assert wordprint.load("shallow").setup.family.layer == 2

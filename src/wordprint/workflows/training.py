@@ -119,6 +119,8 @@ def _search(features: str, trials: int, preset: Space, settings: Space) -> Searc
     augmented = not setup.family.sparse  # copies of so wide a matrix cost more than they give
     own = {**named, **setup.family.space, **setup.classifier.space, "augmented": augmented}
     own |= {key: choice for key, choice in preset.items() if key in setup.settings}
+    if "layer" in settings and "span" in preset:
+        own["span"] = 1  # the preset's span goes with its layer, and may not fit under another
     if "size" in settings and preset is not FAST:
         # The layers that suit one size of encoder do not suit another.
         own = {key: choice for key, choice in own.items() if key not in ("layer", "span")}
