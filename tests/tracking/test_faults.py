@@ -1,6 +1,7 @@
 """Whatever stops a training, nothing is lost or half-written, and the next one finishes it."""
 
 import os
+import resource
 import shutil
 import signal
 import sqlite3
@@ -107,6 +108,21 @@ def test_ctrl_c(moment, recordings, unbroken, project):
     assert (process.returncode, "Traceback" in message) == (130, False)
     assert lines(wordprint(*training(recordings)))[0]["metrics"] == unbroken
     assert_tidy(project, runs=21)
+
+
+@pytest.mark.parametrize("megabytes", [0.3, 5])
+def test_a_disk_that_takes_no_more(megabytes, toy, recordings, unbroken, project):
+    """A limit on file size fails writes as a full disk does, and needs no rights to mount one."""
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, [int(megabytes * 2**20)] * 2)
+
+    shutil.rmtree(project / ".wordprint")
+    failed = wordprint(*training(recordings), preexec_fn=limit, status=1)
+    assert failed.stderr.splitlines()[-1].startswith("error:")
+    assert predicted(recordings / "ou/bo_0.wav", toy) == "ou"
+    assert lines(wordprint(*training(recordings)))[0]["metrics"] == unbroken
+    assert_tidy(project, runs=3 + 21)
 
 
 @pytest.fixture
