@@ -1,4 +1,4 @@
-"""The recognisers' fixed settings. Every axis starts at its plainest value."""
+"""The recognisers' fixed settings."""
 
 from dataclasses import dataclass
 from unittest.mock import patch
@@ -14,7 +14,7 @@ from wordprint.corpus.store import Corpus
 from wordprint.learning.calibration import FALSE_ACCEPT
 from wordprint.learning.classifiers import prototypes
 from wordprint.learning.fitting import fit_verifier
-from wordprint.learning.material import Material
+from wordprint.learning.material import Examples, Material
 from wordprint.learning.setup import Setup
 
 DRAWS = 6
@@ -115,18 +115,17 @@ def errors(tasks: dict, settings: dict) -> dict[str, float]:
     found = {}
     for name, (material, draws) in tasks.items():
         setup = material.setup(settings)
-        material.examples(setup)
-        wrong, lost = np.hstack(list(spread(_try, draws, material, setup))).mean(axis=1)
+        tried = spread(_try, draws, material.examples(setup), setup)
+        wrong, lost = np.hstack(list(tried)).mean(axis=1)
         found |= {f"{name} wrong": wrong, f"{name} lost": lost}
     return found
 
 
-def _try(draw: Draw, material: Material, setup: Setup) -> np.ndarray:
-    examples = material.examples(setup)
+def _try(draw: Draw, examples: Examples, setup: Setup) -> np.ndarray:
     _, classifier = examples.fit(setup, draw.train)
     verifier = fit_verifier(examples, setup, classifier, draw.train) or classifier
-    labels, matrix = material.labels[draw.test], examples.matrix[draw.test]
-    truth = np.where(np.isin(labels, material.labels[draw.train]), labels, -1)
+    labels, matrix = examples.labels[draw.test], examples.matrix[draw.test]
+    truth = np.where(np.isin(labels, examples.labels[draw.train]), labels, -1)
     return outcome(*(each.scores(matrix, examples.words) for each in (classifier, verifier)), truth)
 
 
