@@ -19,15 +19,16 @@ stages:
     deps:
       - src/wordprint/base
       - src/wordprint/audio
-      - src/wordprint/corpus
+      - src/wordprint/datasets
       - src/wordprint/features
-      - src/wordprint/learning
+      - src/wordprint/inference
+      - src/wordprint/training
       - src/wordprint/studies/confusions.py
       - src/wordprint/studies/markdown.py
       - src/wordprint/studies/protocols.py
       - src/wordprint/studies/searches.py
       - src/wordprint/tracking/record.py
-      - src/wordprint/workflows/recording.py
+      - src/wordprint/tracking/training_record.py
       - src/wordprint/pipeline/code.py
       - src/wordprint/pipeline/outputs.py
       - src/wordprint/pipeline/params.py
@@ -42,7 +43,7 @@ stages:
         - data/sources/corpora/${key}.json
         - data/code.json
         - src/wordprint/pipeline/audio.py
-        - src/wordprint/pipeline/finding.py
+        - src/wordprint/pipeline/corpora.py
       params:
         - corpora.${key}
       outs:
@@ -186,7 +187,7 @@ stages:
       - data/sources/background.json
       - data/code.json
       - src/wordprint/pipeline/audio.py
-      - src/wordprint/pipeline/finding.py
+      - src/wordprint/pipeline/corpora.py
     params: [recognisers.background_words]
     outs: [data/background]
 
@@ -200,7 +201,7 @@ stages:
         - data/sources/background.json
         - data/code.json
         - src/wordprint/pipeline/audio.py
-        - src/wordprint/pipeline/finding.py
+        - src/wordprint/pipeline/corpora.py
       params:
         - seed
         - augmentation

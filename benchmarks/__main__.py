@@ -1,15 +1,15 @@
-"""`make bench`: each feature through each door, beside its peers, in one run."""
+"""`make bench`: each feature through each interface, beside its peers, in one run."""
 
 import logging
 import sys
 import warnings
 from pathlib import Path
 
-from benchmarks import doors, matching, peers, scale, studies
+from benchmarks import interfaces, matching, peers, scale, studies
 
 SECTIONS = {
     section.__name__.rpartition(".")[2]: section
-    for section in (studies, peers, doors, matching, scale)
+    for section in (studies, peers, interfaces, matching, scale)
 }
 
 warnings.filterwarnings("ignore", "Liblinear failed to converge")  # the plain loop's

@@ -13,13 +13,13 @@ import numpy as np
 
 import wordprint
 from wordprint.audio.clip import Clip
-from wordprint.corpus.ingest import ingest
-from wordprint.corpus.layouts import list_recordings
-from wordprint.corpus.listing import Entry, select
-from wordprint.learning.metrics import Estimate
-from wordprint.matching.comparing import average
+from wordprint.datasets.ingest import ingest
+from wordprint.datasets.layouts import list_recordings
+from wordprint.datasets.listing import Entry, select
+from wordprint.inference.estimate import Estimate
+from wordprint.matching.compare import dtw_barycentre
 from wordprint.matching.frames import thresholds, word_frames
-from wordprint.matching.practising import closeness
+from wordprint.matching.practice import practice_score
 from wordprint.studies.matching.methods import METHODS
 from wordprint.studies.matching.same_different import score_pairs
 
@@ -109,8 +109,8 @@ def practice(shared: Path) -> Iterator[Figure]:
             speakers = rng.choice(list(by_word[word]), count + 1, replace=False)
             right, *references = (by_word[word][speaker] for speaker in speakers)
             wrong = by_word[miss][rng.choice(sorted(by_word[miss].keys() - set(speakers)))]
-            reference = average(references)
-            wins.append(closeness(right, reference) > closeness(wrong, reference))
+            reference = dtw_barycentre(references)
+            wins.append(practice_score(right, reference) > practice_score(wrong, reference))
         detail = (
             f"{np.mean(wins):.3f} ({len(wins):,} draws of {sum(map(len, by_word.values()))} clips)"
         )

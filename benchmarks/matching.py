@@ -14,7 +14,7 @@ from benchmarks.timing import footprint, process, race, ratio, seconds, single
 from wordprint.audio.decode import RATE, stream
 from wordprint.matching.frames import read_word, thresholds, word_frames
 from wordprint.matching.index import load_index
-from wordprint.matching.searching import find
+from wordprint.matching.search import find
 
 
 def run(shared: Path) -> None:

@@ -16,14 +16,14 @@ from sklearn.svm import SVC, LinearSVC
 
 from benchmarks.timing import ratio, seconds
 from wordprint.base.files import read_json
-from wordprint.corpus import splits
-from wordprint.corpus.store import Corpus
+from wordprint.datasets import splits
+from wordprint.datasets.corpus import Corpus
 from wordprint.features import Blocks
-from wordprint.learning.driver import Trial
-from wordprint.learning.extraction import extract
-from wordprint.learning.material import Material
-from wordprint.learning.nested import held_out_scores
 from wordprint.studies.pairs.study import PairStudy, best
+from wordprint.training.cross_validation import held_out_scores
+from wordprint.training.data import TrainingData
+from wordprint.training.feature_cache import extract
+from wordprint.training.tuning import Trial
 
 SIZES = range(2, 47, 4)
 PLAIN_PAIRS = 12  # the plain loop's time for these is scaled up to all the pairs
@@ -70,7 +70,7 @@ def blocks(digits: Corpus) -> None:
 
     corpus = digits.take(splits.at_most(digits, np.arange(len(digits)), 500))
     fold = splits.Split("validation", 0, *splits.stratified(corpus, np.arange(len(corpus)), 0.2, 0))
-    material = Material(corpus)
+    material = TrainingData(corpus)
 
     def our_sweep():
         for n, classifier in itertools.product(SIZES, ("forest", "svm")):

@@ -9,8 +9,8 @@ from hypothesis import settings
 import wordprint
 from tests.processes import SHARED
 from tests.voices import write_corpus
-from wordprint.corpus.ingest import ingest
-from wordprint.corpus.layouts import list_recordings
+from wordprint.datasets.ingest import ingest
+from wordprint.datasets.layouts import list_recordings
 
 settings.register_profile("quick", derandomize=True, max_examples=12, deadline=None, database=None)
 settings.load_profile("quick")

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from wordprint.audio.decode import RATE, stream
-from wordprint.base.files import whole
-from wordprint.corpus import derived, splits
-from wordprint.corpus.ingest import ingest
-from wordprint.corpus.layouts import list_recordings
-from wordprint.corpus.listing import Entry, Listing
-from wordprint.corpus.store import Corpus
-from wordprint.studies.matching.retrieval import Spoken, read_spoken
+from wordprint.base.files import atomic_write
+from wordprint.datasets import generated, splits
+from wordprint.datasets.corpus import Corpus
+from wordprint.datasets.ingest import ingest
+from wordprint.datasets.layouts import list_recordings
+from wordprint.datasets.listing import Entry, Listing
+from wordprint.studies.matching.retrieval import Occurrence, read_spoken
 
 CLIPS = {"digits": 480, "commands": 800, "arabic": 960}
 MIN_SECONDS = 0.25  # shorter words of running speech are hardly words on their own
@@ -28,7 +28,7 @@ class Corpora:
 
     def kept(self, name: str, make: Callable[[Path], object]) -> Corpus:
         if not (self.folder / name).exists():
-            with whole(self.folder / name) as partial:
+            with atomic_write(self.folder / name) as partial:
                 make(partial)
         return Corpus(self.folder / name)
 
@@ -43,20 +43,20 @@ class Corpora:
         return corpus.take(common if entire else splits.at_most(corpus, common, CLIPS[name]))
 
     def copies(self, name: str, corpus: Corpus, **how) -> Corpus:
-        how = {"copies": 2, "limit": 4000, "chances": derived.EVERYDAY, "seed": 0} | how
-        return self.kept(f"{name}-copies", lambda to: derived.make_copies(corpus, to, **how))
+        how = {"copies": 2, "limit": 4000, "chances": generated.EVERYDAY, "seed": 0} | how
+        return self.kept(f"{name}-copies", lambda to: generated.augment_corpus(corpus, to, **how))
 
     @cached_property
     def background(self) -> Corpus:
         avoid = {word for name in [*CLIPS, "read"] for word in self.recorded(name).words.tolist()}
-        return self.kept("background", lambda to: derived.make_background(avoid, to, count=160))
+        return self.kept("background", lambda to: generated.make_background(avoid, to, count=160))
 
     @cached_property
-    def spoken(self) -> list[Spoken]:
+    def spoken(self) -> list[Occurrence]:
         return read_spoken(self.shared / "search/words.csv")
 
     @cached_property
-    def read_words(self) -> list[Spoken]:
+    def read_words(self) -> list[Occurrence]:
         """The words of the search recordings that more than one of the readers says."""
         long = [word for word in self.spoken if word.end - word.start >= MIN_SECONDS]
         readers = defaultdict(set)

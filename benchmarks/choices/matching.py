@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.choices.corpora import Corpora
 from benchmarks.choices.descent import descend
-from wordprint.learning.classifiers.prototypes import directions
+from wordprint.base.arrays import l2_normalise
 from wordprint.matching.frames import encode_window, encode_word
 from wordprint.studies.matching.methods import Method
 from wordprint.studies.matching.reference import Scatter, measure_typed_words
@@ -46,7 +46,7 @@ def frames(corpora: Corpora) -> None:
         project = projected(*form)
         method = Method(
             lambda clip, margin: project(once(encode_word, clip.samples, clip, margin)),
-            lambda samples: directions(project(once(encode_window, samples, samples))),
+            lambda samples: l2_normalise(project(once(encode_window, samples, samples))),
         )
         return 1 - search_metrics(rank_queries(corpora.spoken, queries, method))["search_map"]
 

@@ -8,14 +8,14 @@ import numpy as np
 from benchmarks.choices.corpora import Corpora
 from benchmarks.choices.descent import descend
 from wordprint.base.arrays import Ints
-from wordprint.base.parallel import spread
-from wordprint.corpus import derived
-from wordprint.corpus.store import Corpus
-from wordprint.learning.calibration import FALSE_ACCEPT
-from wordprint.learning.classifiers import prototypes
-from wordprint.learning.fitting import fit_verifier
-from wordprint.learning.material import Examples, Material
-from wordprint.learning.setup import Setup
+from wordprint.base.parallel import parallel_map
+from wordprint.datasets import generated
+from wordprint.datasets.corpus import Corpus
+from wordprint.inference.calibration import FALSE_ACCEPT
+from wordprint.inference.classifiers import prototypes
+from wordprint.inference.setup import Setup
+from wordprint.training.data import Examples, TrainingData
+from wordprint.training.fit import fit_verifier
 
 DRAWS = 6
 ENCODER = {
@@ -27,9 +27,9 @@ ENCODER = {
 }
 BASE = {"layer": [6, 5, 4], **ENCODER, "seconds": [1.0, 0.8]}
 EFFECTS = {
-    "light": dict.fromkeys(derived.EVERYDAY, 0.25),
-    "everyday": derived.EVERYDAY,
-    "heavy": derived.HEAVY,
+    "light": dict.fromkeys(generated.EVERYDAY, 0.25),
+    "everyday": generated.EVERYDAY,
+    "heavy": generated.HEAVY,
 }
 TELEPHONE = {"band_hz": 4000, "augmented": True}  # as the digits are recorded
 
@@ -93,7 +93,9 @@ def light(corpora: Corpora) -> None:
     choose(tasks, {"family": "cepstra", "classifier": "svm", **TELEPHONE}, axes)
 
 
-def task(corpora: Corpora, name: str, copies: Corpus | None = None) -> tuple[Material, list[Draw]]:
+def task(
+    corpora: Corpora, name: str, copies: Corpus | None = None
+) -> tuple[TrainingData, list[Draw]]:
     corpus, draws = corpora.recorded(name), []
     speakers, words = np.unique(corpus.speakers), np.unique(corpus.words)
     for draw in range(DRAWS):
@@ -103,7 +105,7 @@ def task(corpora: Corpora, name: str, copies: Corpus | None = None) -> tuple[Mat
         taught = np.isin(corpus.words, rng.permutation(words)[: len(words) * 2 // 3])
         draws.append(Draw(np.flatnonzero(teaching & taught), np.flatnonzero(~teaching)))
     copies = copies or corpora.copies(name, corpus)
-    return Material(corpus, copies, background=corpora.background), draws
+    return TrainingData(corpus, copies, background=corpora.background), draws
 
 
 def choose(tasks: dict, fixed: dict, axes: dict) -> dict:
@@ -115,7 +117,7 @@ def errors(tasks: dict, settings: dict) -> dict[str, float]:
     found = {}
     for name, (material, draws) in tasks.items():
         setup = material.setup(settings)
-        tried = spread(_try, draws, material.examples(setup), setup)
+        tried = parallel_map(_try, draws, material.examples(setup), setup)
         wrong, lost = np.hstack(list(tried)).mean(axis=1)
         found |= {f"{name} wrong": wrong, f"{name} lost": lost}
     return found
@@ -129,10 +131,10 @@ def _try(draw: Draw, examples: Examples, setup: Setup) -> np.ndarray:
     return outcome(*(each.scores(matrix, examples.words) for each in (classifier, verifier)), truth)
 
 
-def outcome(scores, familiarity, truth) -> np.ndarray:
+def outcome(scores, verification, truth) -> np.ndarray:
     """For each clip of a taught word, whether it is named wrongly, and whether it is lost."""
     closest = scores.argmax(axis=1)
-    level = familiarity[np.arange(len(truth)), closest]
+    level = verification[np.arange(len(truth)), closest]
     wrong = closest != truth
     lost = wrong | (level <= np.quantile(level[truth < 0], 1 - FALSE_ACCEPT))
     return np.array([wrong, lost])[:, truth >= 0]

@@ -8,9 +8,9 @@ from benchmarks.choices.corpora import Corpora
 from benchmarks.choices.recognisers import task
 from wordprint.base.space import extremes
 from wordprint.features import Encoder
-from wordprint.learning.calibration import FALSE_ACCEPT
-from wordprint.learning.classifiers import Prototypes
-from wordprint.learning.fitting import familiarities, fit_recogniser
+from wordprint.inference.calibration import FALSE_ACCEPT
+from wordprint.inference.classifiers import Prototypes
+from wordprint.training.fit import familiarities, fit_recogniser
 
 FORMS = ["other taught words", "reversed halves", "both", "both, and at least 0"]
 VOCABULARIES = [2, 5, 10, 20]
@@ -27,10 +27,10 @@ def threshold(corpora: Corpora) -> None:
             counts = np.bincount(material.labels[draw.train])
             taught = np.random.default_rng(seed).permutation(np.flatnonzero(counts >= 3))[:size]
             rows = draw.train[np.isin(material.labels[draw.train], taught)]
-            model, rehearsal = fit_recogniser(
+            model, calibration = fit_recogniser(
                 material, setup, false_accept=FALSE_ACCEPT, rows=rows, folds=3
             )
-            _, *kinds = familiarities(rehearsal, material.labels[rehearsal.rows])
+            _, *kinds = familiarities(calibration, material.labels[calibration.rows])
             levels = [np.quantile(kind, 1 - FALSE_ACCEPT) for kind in kinds]
             others = draw.test[~np.isin(material.labels[draw.test], taught)]
             matrix = material.examples(setup).matrix[others]

@@ -11,17 +11,17 @@ from benchmarks.choices.descent import descend
 from benchmarks.choices.recognisers import BASE, outcome
 from wordprint.audio import synthesis
 from wordprint.audio.clip import Clip
-from wordprint.corpus import derived
-from wordprint.corpus.store import Corpus
-from wordprint.learning.extraction import extract
-from wordprint.learning.material import Material
+from wordprint.datasets import generated
+from wordprint.datasets.corpus import Corpus
+from wordprint.training.data import TrainingData
+from wordprint.training.feature_cache import extract
 
 WORDS = [*COMMANDS, *"zero one two three four five six seven eight nine".split()]
 RECIPES = {
-    "everyday": derived.EVERYDAY,
-    "heavy": derived.HEAVY,
-    "heavy, mostly cropped": {**derived.HEAVY, "crop": 0.8},
-    "heavy, seldom in a room": {**derived.HEAVY, "room": 0.2},
+    "everyday": generated.EVERYDAY,
+    "heavy": generated.HEAVY,
+    "heavy, mostly cropped": {**generated.HEAVY, "crop": 0.8},
+    "heavy, seldom in a room": {**generated.HEAVY, "room": 0.2},
 }
 
 
@@ -31,7 +31,7 @@ def typed(corpora: Corpora) -> None:
     trimmed = corpora.kept("trimmed", lambda folder: _trim(real, folder))
     spoken = corpora.kept(
         "typed",
-        lambda folder: derived.type_words(
+        lambda folder: generated.synthesise_words(
             WORDS, folder, voices=synthesis.VOICES, takes=takes, copies=0, seed=0
         ),
     )
@@ -39,9 +39,9 @@ def typed(corpora: Corpora) -> None:
     spoken = Corpus(spoken.folder, [replace(item, synthetic=0) for item in spoken.items])
 
     @cache
-    def material(effects: str) -> Material:
+    def material(effects: str) -> TrainingData:
         copies = corpora.copies(f"typed-{effects}", spoken, copies=6, chances=RECIPES[effects])
-        return Material(spoken, copies, background=corpora.background)
+        return TrainingData(spoken, copies, background=corpora.background)
 
     def on_people(settings: dict) -> dict[str, float]:
         settings, found = dict(settings), {}

@@ -15,24 +15,24 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
+    from wordprint.api.evaluate import evaluate
+    from wordprint.api.matching import compare, compare_pairs, practice, search
+    from wordprint.api.predict import export, load, predict
+    from wordprint.api.register import register
+    from wordprint.api.registry import models, promote, rollback, sync, ui
+    from wordprint.api.train import train
     from wordprint.base.errors import WordprintError
     from wordprint.web.server import serve
-    from wordprint.workflows.evaluating import evaluate
-    from wordprint.workflows.matching import compare, compare_pairs, practice, search
-    from wordprint.workflows.predicting import export, load, predict
-    from wordprint.workflows.promoting import models, promote, rollback, sync, ui
-    from wordprint.workflows.registering import register
-    from wordprint.workflows.training import train
 
 _HOMES = {
     "base.errors": ["WordprintError"],
     "web.server": ["serve"],
-    "workflows.evaluating": ["evaluate"],
-    "workflows.matching": ["compare", "compare_pairs", "practice", "search"],
-    "workflows.predicting": ["export", "load", "predict"],
-    "workflows.promoting": ["models", "promote", "rollback", "sync", "ui"],
-    "workflows.registering": ["register"],
-    "workflows.training": ["train"],
+    "api.evaluate": ["evaluate"],
+    "api.matching": ["compare", "compare_pairs", "practice", "search"],
+    "api.predict": ["export", "load", "predict"],
+    "api.registry": ["models", "promote", "rollback", "sync", "ui"],
+    "api.register": ["register"],
+    "api.train": ["train"],
 }
 __all__ = [
     "WordprintError",

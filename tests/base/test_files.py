@@ -1,13 +1,13 @@
 import pytest
 
-from wordprint.base.files import project_root, whole
+from wordprint.base.files import atomic_write, project_root
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(project):
     (project / "f").write_text("old")
 
     def fail():
-        with whole(project / "f") as partial:
+        with atomic_write(project / "f") as partial:
             partial.write_text("half")
             raise KeyboardInterrupt
 

@@ -15,7 +15,7 @@ from sklearn.svm import LinearSVC
 from tests.voices import RATE, SPEAKERS, WORDS, burst, clip, say
 from wordprint.audio.clip import Clip
 from wordprint.features import FAMILIES, Cepstra
-from wordprint.learning.extraction import extract
+from wordprint.training.feature_cache import extract
 
 CLIPS = [clip(word, speaker) for word in WORDS for speaker in SPEAKERS]
 words = st.builds(

@@ -9,15 +9,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from tests.voices import write_corpus
-from wordprint.corpus.ingest import ingest
-from wordprint.corpus.layouts import list_recordings
-from wordprint.corpus.store import Corpus
+from wordprint.datasets.corpus import Corpus
+from wordprint.datasets.ingest import ingest
+from wordprint.datasets.layouts import list_recordings
 from wordprint.features import FAMILIES
-from wordprint.learning.extraction import extract
 from wordprint.studies.pairs.claims import check_claims
 from wordprint.studies.pairs.solver import PairSolver
 from wordprint.studies.pairs.study import PairErrors, PairStudy
 from wordprint.studies.searches import family_search
+from wordprint.training.feature_cache import extract
 
 NINE = [name for name, family in FAMILIES.items() if family.classifier == "liblinear"]
 
@@ -77,8 +77,8 @@ def test_claims_hold_fail_or_stay_open_as_planted():
     clips, rates = np.tile([10, 30], 9), np.repeat([0.1, 0.0, 0.3], 6) + np.linspace(0, 0.01, 18)
     errors = {"aligned": planted(rates, words, clips), "raw": planted(rates + 0.1, words, clips)}
     errors["pca_aligned"] = planted(rates / 2, words, clips)
-    verdicts = {claim.claim: claim.verdict for claim in check_claims(errors, spelt_as_spoken=True)}
-    assert verdicts == {
+    decisions = {claim.claim: claim.verdict for claim in check_claims(errors, spelt_as_spoken=True)}
+    assert decisions == {
         "Alignment helps": "holds",
         "Reducing does not help": "fails",
         "Words in s are easy": "inconclusive",

@@ -7,7 +7,7 @@ import soxr
 
 from wordprint.audio.clip import Clip
 from wordprint.audio.decode import RATE
-from wordprint.audio.voice import find_voice
+from wordprint.audio.vad import find_speech
 from wordprint.base.arrays import Floats
 
 Effect = Callable[[Floats, np.random.Generator], Floats]
@@ -103,7 +103,7 @@ def telephone(samples: Floats, rng: np.random.Generator) -> Floats:
 
 def crop(samples: Floats, rng: np.random.Generator) -> Floats:
     """A recorder or an editor that cuts close, even into the word's first and last sounds."""
-    start, end = find_voice(samples)
+    start, end = find_speech(samples)
     head, tail = ((end - start) * rng.uniform(-0.05, [0.2, 0.25])).astype(int)
     return samples[max(start + head, 0) : end - tail] if end else samples
 

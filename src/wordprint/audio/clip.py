@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from wordprint.audio.decode import RATE, Source, load
-from wordprint.audio.voice import find_voice
+from wordprint.audio.vad import find_speech
 from wordprint.base.arrays import Floats
 
 MAX_WORD_SECONDS = 4.5  # a phrase of 3 s, with room for its echo and a breath
@@ -24,7 +24,7 @@ class Clip:
     def from_samples(cls, samples: Floats) -> "Clip":
         centred = (samples - samples.mean() if len(samples) else samples).astype(np.float32)
         levelled = centred / (np.abs(centred).max(initial=0) or 1)
-        return cls(levelled, *find_voice(levelled))
+        return cls(levelled, *find_speech(levelled))
 
     @classmethod
     def read(cls, source: Source) -> "Clip":

@@ -24,7 +24,7 @@ def find_audio(folder: Path) -> list[Path]:
     return [path for path in _walk(folder) if path.suffix.lower() in ENDINGS]
 
 
-def find_strays(folder: Path) -> list[Path]:
+def find_other_files(folder: Path) -> list[Path]:
     """The files that are neither audio by their ending nor plainly notes, for telling the user."""
     known = ENDINGS | _NOTES
     return [

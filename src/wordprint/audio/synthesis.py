@@ -13,7 +13,7 @@ from wordprint.audio.decode import load
 from wordprint.base import hub
 from wordprint.base.arrays import Floats
 from wordprint.base.errors import WordprintError
-from wordprint.base.files import fingerprint, user_cache, whole
+from wordprint.base.files import atomic_write, fingerprint, user_cache
 
 VOICES = ("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high")
 # How a word is said: the punctuation sets its melody, and the factor its length.
@@ -31,7 +31,7 @@ def speak(text: str, voice: str, take: int) -> Floats:
     """Samples of `text` in one of the `TAKES`, kept in the user's cache."""
     path = user_cache("speech") / f"{fingerprint(text, voice, TAKES[take], _REVISION)}.npy"
     if not path.exists():
-        with whole(path) as partial:
+        with atomic_write(path) as partial:
             np.save(partial, _synthesise(text, voice, *TAKES[take]))
     return np.load(path)
 

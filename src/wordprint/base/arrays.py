@@ -1,4 +1,4 @@
-"""Names for the arrays that the layers hand to each other, and the runs in a mask."""
+"""Names for the arrays that the layers hand to each other, and two operations on them."""
 
 from typing import Any, TypeAlias
 
@@ -19,3 +19,8 @@ def runs(mask: Bools) -> list[tuple[int, int]]:
     padded = np.concatenate([[False], mask, [False]])
     edges = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def l2_normalise(vectors: Floats) -> Floats:
+    """Scale the last axis to length 1, so that inner products are cosines."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)

@@ -1,6 +1,5 @@
 """Where things are kept, writing them whole or not at all, and naming them by their content."""
 
-import dataclasses
 import hashlib
 import json
 import os
@@ -13,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
+
+from wordprint.base.serialise import to_json
 
 PACKAGE = Path(__file__).parent.parent
 
@@ -45,7 +46,7 @@ def user_cache(kind: str) -> Path:
 
 
 @contextmanager
-def whole(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path) -> Iterator[Path]:
     """A path to write a file or folder at, which becomes `path` only if the block succeeds.
 
     A file replaces an older one. A folder that another process finished first is kept.
@@ -64,23 +65,16 @@ def whole(path: Path) -> Iterator[Path]:
 
 
 def write_json(path: Path, value: Any) -> None:
-    with whole(path) as partial:
-        partial.write_text(json.dumps(value, indent=2, default=plain) + "\n", encoding="utf-8")
+    with atomic_write(path) as partial:
+        partial.write_text(json.dumps(value, indent=2, default=to_json) + "\n", encoding="utf-8")
 
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
-def plain(value: Any) -> Any:
-    """The JSON form of a dataclass, a path or a NumPy value."""
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    return os.fspath(value) if isinstance(value, Path) else value.tolist()
-
-
 def fingerprint(*parts: Any) -> str:
-    text = json.dumps(parts, sort_keys=True, default=plain)
+    text = json.dumps(parts, sort_keys=True, default=to_json)
     return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 

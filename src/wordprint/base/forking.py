@@ -29,7 +29,7 @@ def can_fork() -> bool:
     return alone and sys.platform == "linux"
 
 
-def forked(work: Callable[[int], Result], count: int) -> Iterator[Result]:
+def fork_map(work: Callable[[int], Result], count: int) -> Iterator[Result]:
     """`work(0)` to `work(count - 1)`, in parallel and in order. Only the results are pickled."""
     context = multiprocessing.get_context("fork")
     workers = ProcessPoolExecutor(min(cpu_count(), count), context, _begin, (work,))

@@ -15,8 +15,8 @@ Result = TypeVar("Result")
 warnings.filterwarnings("ignore", ".*You could benefit from adjusting the input task iterator")
 
 
-def spread(
-    work: Callable[..., Result], items: Iterable[Any], *shared: Any, here: bool = False
+def parallel_map(
+    work: Callable[..., Result], items: Iterable[Any], *shared: Any, local: bool = False
 ) -> Iterator[Result]:
     """`work(item, *shared)` for each item, in parallel and in order. `here` keeps it off a cluster.
 
@@ -29,7 +29,7 @@ def spread(
     from joblib import Parallel, delayed, parallel_config
     from threadpoolctl import threadpool_limits
 
-    if not here and (address := os.environ.get("WORDPRINT_CLUSTER")):
+    if not local and (address := os.environ.get("WORDPRINT_CLUSTER")):
         _connect(address)
         tasks = (delayed(_on_one_core)(work, item, *shared) for item in items)
         with parallel_config("dask"):

@@ -1,1 +1,1 @@
-"""The `wordprint` command: read arguments, call a workflow, print."""
+"""The `wordprint` command: read arguments, call the API, print."""

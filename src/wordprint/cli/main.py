@@ -1,17 +1,20 @@
 """The entry point. Nothing heavy is imported until the arguments have been read."""
 
+import argparse
 from collections.abc import Sequence
 
+from wordprint import __version__
 from wordprint.base.console import run_command
-from wordprint.cli.arguments import parse
+from wordprint.cli import matching, recognition, registry, servers
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = parse(argv)
-
-    def command() -> int | None:
-        from wordprint.cli import commands
-
-        return getattr(commands, arguments.command)(arguments)
-
-    return run_command(command)
+    parser = argparse.ArgumentParser(
+        "wordprint", description="Recognise spoken words from a few examples, in any language."
+    )
+    parser.add_argument("--version", action="version", version=f"wordprint {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for group in recognition, registry, matching, servers:
+        group.add_commands(commands)
+    arguments = parser.parse_args(argv)
+    return run_command(lambda: arguments.run(arguments))

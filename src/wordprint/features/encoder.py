@@ -13,7 +13,7 @@ from wordprint.base.arrays import Floats
 from wordprint.base.component import Count
 from wordprint.base.space import Space
 from wordprint.features.family import Family
-from wordprint.features.whisper import CHECKPOINTS, Network, Size, pretrained
+from wordprint.features.whisper import CHECKPOINTS, Size, WhisperEncoder, pretrained
 
 _FILE = "encoder.onnx"
 
@@ -39,7 +39,7 @@ class Encoder(Family):
             raise ValueError(f"layer is {self.layer}, but the {self.size} encoder has {layers}")
         if self.span > self.layer:
             raise ValueError(f"span ({self.span}) cannot be more than layer ({self.layer})")
-        self._own: Network | None = None
+        self._own: WhisperEncoder | None = None
 
     def base(self) -> "Encoder":
         return replace(self, layer=CHECKPOINTS[self.size].layers, span=1, pooling="mean")
@@ -61,4 +61,4 @@ class Encoder(Family):
         return {_FILE: (self._own or pretrained(self.size, self.layer)).graph}
 
     def use_files(self, files: Mapping[str, bytes]) -> None:
-        self._own = Network(files[_FILE])
+        self._own = WhisperEncoder(files[_FILE])

@@ -12,7 +12,7 @@ from wordprint.audio.decode import RATE
 from wordprint.audio.spectra import HOP, decibels, mel_edges, mel_power
 from wordprint.base import hub
 from wordprint.base.arrays import Floats
-from wordprint.base.files import PACKAGE, file_hash, user_cache, whole
+from wordprint.base.files import PACKAGE, atomic_write, file_hash, user_cache
 
 Size = Literal["tiny", "base", "small"]
 
@@ -39,7 +39,7 @@ CHECKPOINTS: dict[Size, Checkpoint] = {
 }
 
 
-class Network:
+class WhisperEncoder:
     """An encoder, ready to run. Threads may share it; each call uses one core."""
 
     def __init__(self, graph: bytes) -> None:
@@ -84,14 +84,14 @@ def log_mel(samples: Floats, band_hz: int = RATE // 2) -> Floats:
     return (decibels(power, floor_db=_FLOOR_DB) + _FLOOR_DB) / 40 + np.float32(_SILENCE)
 
 
-def pretrained(size: Size, layers: int) -> Network:
+def pretrained(size: Size, layers: int) -> WhisperEncoder:
     """The first `layers` of an encoder, downloaded and converted on first use."""
     with _LOADING:
         return _pretrained(size, layers)
 
 
 @cache
-def _pretrained(size: Size, layers: int) -> Network:
+def _pretrained(size: Size, layers: int) -> WhisperEncoder:
     recipe = file_hash(PACKAGE / "features" / "whisper_graph.py")[:12]
     revision = CHECKPOINTS[size].revision
     path = user_cache("encoders") / f"{size}-{layers}-{revision[:8]}-{recipe}.onnx"
@@ -105,6 +105,6 @@ def _pretrained(size: Size, layers: int) -> Network:
         weights = hub.fetch(
             f"openai/whisper-{size}", "model.safetensors", revision, otherwise=otherwise
         )
-        with whole(path) as partial:
+        with atomic_write(path) as partial:
             partial.write_bytes(build_encoder(weights, layers))
-    return Network(path.read_bytes())
+    return WhisperEncoder(path.read_bytes())

@@ -10,11 +10,10 @@ import safetensors.numpy
 
 from wordprint.audio.clip import MAX_WORD_SECONDS, Clip
 from wordprint.audio.decode import Source, name_of
-from wordprint.base.arrays import Floats
+from wordprint.base.arrays import Floats, l2_normalise
 from wordprint.base.errors import AudioError
 from wordprint.base.files import read_json
 from wordprint.features.whisper import log_mel, pretrained
-from wordprint.learning.classifiers.prototypes import directions
 
 REFERENCE = Path(__file__).parent / "reference"  # made by `make reference`
 MARGIN = 0.04  # seconds around a word that belong to its frames
@@ -82,10 +81,10 @@ def word_frames(clip: Clip, margin: float = MARGIN) -> Floats:
 
 
 def window_frames(samples: Floats) -> Floats:
-    return directions(projection()(encode_window(samples)))
+    return l2_normalise(projection()(encode_window(samples)))
 
 
-def sketch(frames: Floats, steps: int) -> Floats:
+def pool_frames(frames: Floats, steps: int) -> Floats:
     """A word at `steps` even moments, each a smooth average of the frames near it."""
     times = (np.arange(len(frames)) + 0.5) / len(frames)
     distance = (times - (np.arange(steps)[:, None] + 0.5) / steps) * min(steps, len(frames))

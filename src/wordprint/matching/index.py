@@ -10,8 +10,8 @@ import numpy as np
 
 from wordprint.audio.decode import RATE, Source, stream
 from wordprint.base.arrays import Floats, Ints
-from wordprint.base.files import code_fingerprint, file_hash, fingerprint, user_cache, whole
-from wordprint.base.parallel import progress, spread
+from wordprint.base.files import atomic_write, code_fingerprint, file_hash, fingerprint, user_cache
+from wordprint.base.parallel import parallel_map, progress
 from wordprint.features.whisper import FRAME
 from wordprint.matching.frames import REFERENCE, projection, window_frames
 
@@ -30,7 +30,7 @@ def load_index(source: Source, label: str = "indexing") -> Ints:
     )
     path = user_cache("indexes") / f"{fingerprint(_content(source), settings)}.i8"
     if not path.exists():
-        with whole(path) as partial, partial.open("wb") as file:
+        with atomic_write(path) as partial, partial.open("wb") as file:
             for minute in progress(
                 encode_stream(stream(source), window_frames), f"{label} (minutes)"
             ):
@@ -48,7 +48,7 @@ def encode_stream(blocks: Iterable[Floats], encode: Callable[[Floats], Floats]) 
         samples, skip, count = window
         return np.rint(encode(samples)[skip : skip + count] * SCALE).clip(-127, 127).astype(np.int8)
 
-    rows = spread(middle, _windows(blocks), here=True)
+    rows = parallel_map(middle, _windows(blocks), local=True)
     while minute := list(itertools.islice(rows, _WINDOWS)):
         yield np.concatenate(minute)
 
@@ -85,6 +85,6 @@ def _content(source: Source) -> str:
         / f"{fingerprint(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)}.txt"
     )
     if not note.exists():
-        with whole(note) as partial:
+        with atomic_write(note) as partial:
             partial.write_text(file_hash(path))
     return note.read_text()

@@ -5,10 +5,16 @@ from pathlib import Path
 
 from wordprint.audio import synthesis
 from wordprint.base.files import read_json
-from wordprint.corpus import derived
-from wordprint.corpus.ingest import describe, ingest, require_examples, save_findings, tell
-from wordprint.corpus.store import Corpus
-from wordprint.pipeline.finding import SOURCES, list_corpus
+from wordprint.datasets import generated
+from wordprint.datasets.corpus import Corpus
+from wordprint.datasets.ingest import (
+    describe,
+    ingest,
+    log_findings,
+    require_examples,
+    save_findings,
+)
+from wordprint.pipeline.corpora import SOURCES, list_corpus
 from wordprint.pipeline.params import read_params
 
 log = logging.getLogger(__name__)
@@ -19,7 +25,7 @@ def decode(name: str) -> None:
     entry, folder = params.corpora[name], Path("data/audio") / name
     if source["synthetic"]:
         takes = len(synthesis.TAKES)
-        corpus = derived.type_words(
+        corpus = generated.synthesise_words(
             source["words"], folder, voices=synthesis.VOICES, takes=takes, copies=0, seed=0
         )
     else:
@@ -27,7 +33,7 @@ def decode(name: str) -> None:
             list_corpus(params.folders, name, entry), folder, keep_silent=entry.keep_silent
         )
         save_findings(folder / "data-check.csv", findings)
-        tell([finding for finding in findings if finding.skipped])
+        log_findings([finding for finding in findings if finding.skipped])
         if noted := sum(not finding.skipped for finding in findings):
             log.info("%d clips are kept with a note in %s.", noted, folder / "data-check.csv")
     require_examples(corpus.words.tolist(), source["words"])
@@ -39,7 +45,7 @@ def augment(name: str) -> None:
     how = params.augmentation
     corpus, folder = Corpus(Path("data/audio") / name), Path("data/augmented") / name
     typed = read_json(SOURCES / "background.json")["piper"] and not corpus.synthetic
-    derived.make_copies(
+    generated.augment_corpus(
         corpus,
         folder,
         copies=how.copies,
@@ -55,4 +61,4 @@ def background() -> None:
     if not source["piper"]:
         log.warning("No background words, which sharpen rejection: they need the `speech` extra.")
     count = read_params().recognisers.background_words if source["piper"] else 0
-    derived.make_background(source["avoid"], Path("data/background"), count=count)
+    generated.make_background(source["avoid"], Path("data/background"), count=count)

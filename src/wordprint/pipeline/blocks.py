@@ -5,15 +5,15 @@ from typing import cast
 from wordprint.base.files import write_json
 from wordprint.base.space import extremes
 from wordprint.features import Blocks
-from wordprint.learning.extraction import analyse, extract, save_matrix
-from wordprint.learning.material import Material
-from wordprint.learning.nested import summarise
 from wordprint.pipeline import outputs
 from wordprint.pipeline.outputs import FEATURES, RUNS, TRIALS, load_trials
 from wordprint.pipeline.params import Params, read_params
 from wordprint.studies import searches
 from wordprint.studies.blocks.study import BlockStudy, too_small
-from wordprint.workflows.recording import record_training
+from wordprint.tracking.training_record import record_training
+from wordprint.training.cross_validation import summarise
+from wordprint.training.data import TrainingData
+from wordprint.training.feature_cache import analyse, extract, save_matrix
 
 _TRIALS = TRIALS / "blocks"
 
@@ -57,7 +57,7 @@ def conclude() -> None:
     sweep, table, joint = (
         load_trials(_TRIALS / f"{step}.json") for step in ("sweep", "table", "joint")
     )
-    trained = study.conclude(sweep, table, joint, searches.naive_search(params.blocks.naive))
+    trained = study.fit_best(sweep, table, joint, searches.naive_search(params.blocks.naive))
     best, figures = study.best(trained), outputs.figure_folder("blocks")
     draw_data(material, _family(params, study), figures)
     draw_sweep(sweep, figures)
@@ -88,7 +88,7 @@ def conclude() -> None:
 def _study(params: Params) -> BlockStudy:
     corpus = outputs.open_corpus(params.blocks.corpus)
     outer = outputs.protocols(corpus, params.corpora[params.blocks.corpus], holdout=True)
-    return BlockStudy(Material(corpus), outer, params.seed)
+    return BlockStudy(TrainingData(corpus), outer, params.seed)
 
 
 def _family(params: Params, study: BlockStudy) -> Blocks:

@@ -9,7 +9,7 @@ from wordprint.studies.matching import retrieval
 from wordprint.studies.matching.methods import METHODS
 from wordprint.studies.matching.same_different import score_pairs
 from wordprint.studies.matching.section import draw_scores, matching_section
-from wordprint.tracking.record import Record
+from wordprint.tracking.record import RunRecord
 
 
 def score() -> None:
@@ -33,7 +33,7 @@ def score() -> None:
         outputs.attach(RUNS / "matching" / name, [figures / f"{name}.png"])
         params = {"method": name, "search": given.search, **(vars(limits) if shipped else {})}
         code = code_fingerprint("audio", "features", "matching", "studies/matching")
-        Record(
+        RunRecord(
             "matching",
             f"{outputs.label(given.corpus, corpus)} {name}",
             fingerprint(corpus.fingerprint, params, results[name], code),

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from wordprint.base.files import read_json, write_json
-from wordprint.corpus import splits
-from wordprint.corpus.splits import Split
-from wordprint.corpus.store import Corpus
-from wordprint.learning.driver import Trial
+from wordprint.datasets import splits
+from wordprint.datasets.corpus import Corpus
+from wordprint.datasets.splits import Split
 from wordprint.pipeline.params import CorpusEntry
 from wordprint.studies import markdown
 from wordprint.tracking.record import ARTIFACTS
+from wordprint.training.tuning import Trial
 
 RUNS, TRIALS, FEATURES = Path("data/runs"), Path("data/trials"), Path("data/features")
 

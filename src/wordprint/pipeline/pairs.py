@@ -6,12 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from wordprint.base.files import read_json, write_json
-from wordprint.corpus.splits import Split
+from wordprint.datasets.splits import Split
 from wordprint.features import Aligned
-from wordprint.learning.extraction import save_matrix
-from wordprint.learning.fitting import fit_recogniser, with_results
-from wordprint.learning.nested import Held
-from wordprint.learning.setup import Search, Settings
+from wordprint.inference.setup import Search, Settings
 from wordprint.pipeline import outputs
 from wordprint.pipeline.outputs import FEATURES, TRIALS, load_trials
 from wordprint.pipeline.params import Params, read_params
@@ -21,7 +18,10 @@ from wordprint.studies.pairs.section import pair_section
 from wordprint.studies.pairs.study import PairErrors, PairStudy, best
 from wordprint.studies.searches import family_search
 from wordprint.tracking.record import ARTIFACTS
-from wordprint.workflows.recording import record_training
+from wordprint.tracking.training_record import record_training
+from wordprint.training.cross_validation import OutOfFold
+from wordprint.training.feature_cache import save_matrix
+from wordprint.training.fit import fit_recogniser, with_results
 
 _SWEPT = ("kmeans_raw", "kmeans_aligned")
 
@@ -43,8 +43,10 @@ def family(name: str) -> None:
     draw_errors(name, errors, run / ARTIFACTS / f"3-{name}.png")
     # The run's model names all the words at once. It learns from the training clips alone.
     recogniser, _ = fit_recogniser(material, setup, false_accept=None, rows=study.train, folds=2)
-    named = recogniser.judge(matrix[study.test]).closest
-    held = Held([Split("test", 0, study.train, study.test)], [material.labels[study.test]], [named])
+    named = recogniser.decide(matrix[study.test]).closest
+    held = OutOfFold(
+        [Split("test", 0, study.train, study.test)], [material.labels[study.test]], [named]
+    )
     recogniser = with_results(recogniser, material.corpus, {"test": held})
     data, prefix = params.pairs.corpus, "synthetic_" * material.corpus.synthetic
     metrics = {prefix + key: value for key, value in errors.metrics().items()}

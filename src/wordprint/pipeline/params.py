@@ -12,7 +12,7 @@ from wordprint.audio.synthesis import TAKES
 from wordprint.base.errors import WordprintError
 from wordprint.base.space import Choice, options
 from wordprint.features.whisper import Size
-from wordprint.learning.setup import Search, hint
+from wordprint.inference.setup import Search, did_you_mean
 
 Count = Annotated[int, Field(ge=1)]
 Natural = Annotated[int, Field(ge=0)]
@@ -29,7 +29,7 @@ class Strict(BaseModel):
     def _known_keys(cls, given: Any) -> Any:
         for key in given if isinstance(given, dict) else ():
             if key not in cls.model_fields:
-                raise ValueError(f"there is no {key!r}{hint(str(key), cls.model_fields)}")
+                raise ValueError(f"there is no {key!r}{did_you_mean(str(key), cls.model_fields)}")
         return given or {}
 
 
@@ -116,7 +116,9 @@ class Params(Strict):
         used |= {f"transfer.{name}.corpus": each.corpus for name, each in self.transfer.items()}
         for key, name in used.items():
             if name not in self.corpora:
-                raise ValueError(f"{key}: no corpus is called {name!r}{hint(name, self.corpora)}")
+                raise ValueError(
+                    f"{key}: no corpus is called {name!r}{did_you_mean(name, self.corpora)}"
+                )
         for name in self.corpora.keys() & _RESERVED:
             raise ValueError(f"corpora: {name!r} is the name of a stage; call the corpus otherwise")
         return self

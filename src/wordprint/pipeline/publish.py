@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wordprint.base.files import read_json
 from wordprint.pipeline.params import Params, read_params
-from wordprint.tracking.publishing import is_published, publish, publish_pending
+from wordprint.tracking.publish import is_published, publish, publish_pending
 from wordprint.tracking.record import find_records
 from wordprint.tracking.store import Store, StoreError
 

@@ -5,14 +5,9 @@ from pathlib import Path
 
 from wordprint.base.files import write_json
 from wordprint.base.space import extremes
-from wordprint.corpus.store import Corpus
+from wordprint.datasets.corpus import Corpus
 from wordprint.features import Encoder
-from wordprint.learning.extraction import analyse, extract, save_matrix
-from wordprint.learning.material import Material
-from wordprint.learning.nested import Assessor, Nest, summarise
-from wordprint.learning.scoring import Scored, score
-from wordprint.learning.storage import load_model
-from wordprint.learning.training import conclude, nests_for, tune_all
+from wordprint.inference.storage import load_model
 from wordprint.pipeline import outputs
 from wordprint.pipeline.outputs import FEATURES, RUNS, TRIALS, load_trials
 from wordprint.pipeline.params import Params, read_params
@@ -22,7 +17,12 @@ from wordprint.studies.recognisers import analysis
 from wordprint.studies.recognisers.figures import draw_noise, draw_speakers
 from wordprint.studies.recognisers.section import recogniser_section, rejection_table
 from wordprint.tracking.record import MODEL
-from wordprint.workflows.recording import record_training
+from wordprint.tracking.training_record import record_training
+from wordprint.training.cross_validation import Assessor, OuterFold, summarise
+from wordprint.training.data import TrainingData
+from wordprint.training.evaluation import Evaluated, score
+from wordprint.training.feature_cache import analyse, extract, save_matrix
+from wordprint.training.train import fit_best, nests_for, tune_all
 
 
 def encode(name: str) -> None:
@@ -44,12 +44,14 @@ def tune(name: str) -> None:
 
 def fit(name: str) -> None:
     params, material = read_params(), _material(name)
-    corpus, nests = material.corpus, _nests(params, name, material)
+    corpus, outer_folds = material.corpus, _nests(params, name, material)
     trials = load_trials(TRIALS / f"{name}.json")
     assessor, false_accept = Assessor(material), params.recognisers.false_accept
-    trained = conclude(assessor, trials, nests, false_accept=false_accept)
-    setup, protocol = trained.recogniser.setup, nests[0].split.protocol
-    main = [member for member in nests[:-1] if member.split.protocol == protocol] + nests[-1:]
+    trained = fit_best(assessor, trials, outer_folds, false_accept=false_accept)
+    setup, protocol = trained.recogniser.setup, outer_folds[0].split.protocol
+    main = [
+        member for member in outer_folds[:-1] if member.split.protocol == protocol
+    ] + outer_folds[-1:]
     folds = trained.held[protocol].splits
     strangers = analysis.on_strangers(material, setup, folds, false_accept)
     effect = analysis.with_and_without_copies(material, setup, folds)
@@ -103,12 +105,12 @@ def transfer(name: str) -> None:
     outputs.save_results(f"transfer/{name}", _metrics(scored), section, synthetic=synthetic)
 
 
-def _material(name: str) -> Material:
+def _material(name: str) -> TrainingData:
     copies, background = Corpus(Path("data/augmented") / name), Corpus(Path("data/background"))
-    return Material(outputs.open_corpus(name), copies, None, background)
+    return TrainingData(outputs.open_corpus(name), copies, None, background)
 
 
-def _nests(params: Params, name: str, material: Material) -> list[Nest]:
+def _nests(params: Params, name: str, material: TrainingData) -> list[OuterFold]:
     entry = params.corpora[name]
     return nests_for(
         material,
@@ -116,7 +118,7 @@ def _nests(params: Params, name: str, material: Material) -> list[Nest]:
     )
 
 
-def _metrics(scored: Scored | None) -> dict[str, float]:
+def _metrics(scored: Evaluated | None) -> dict[str, float]:
     estimates = scored.estimates() if scored else {}
     return {
         key: value

@@ -11,10 +11,10 @@ from typing import Any
 from wordprint.audio import synthesis
 from wordprint.base.errors import WordprintError
 from wordprint.base.files import file_hash, project_root, read_json, write_json
-from wordprint.corpus.download import UnreachableError
-from wordprint.pipeline.checking import check
-from wordprint.pipeline.finding import SOURCES, list_corpus
+from wordprint.datasets.download import UnreachableError
+from wordprint.pipeline.corpora import SOURCES, list_corpus
 from wordprint.pipeline.params import CorpusEntry, Params, read_params
+from wordprint.pipeline.validation import check
 
 log = logging.getLogger(__name__)
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from wordprint.base.drawing import draw_confusion, figure
-from wordprint.learning.metrics import confusion
-from wordprint.learning.nested import Held
+from wordprint.training.cross_validation import OutOfFold
+from wordprint.training.metrics import confusion
 
 
-def draw_confusions(held: Mapping[str, Held], words: Sequence[str], path: Path) -> None:
+def draw_confusions(held: Mapping[str, OutOfFold], words: Sequence[str], path: Path) -> None:
     """One matrix for each protocol."""
     side = 3.8 if len(words) <= 15 else 7
     with figure(path, 1, len(held), size=(side * len(held), side), squeeze=False) as grid:

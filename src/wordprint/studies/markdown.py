@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from wordprint.learning.metrics import Estimate
+from wordprint.inference.estimate import Estimate
 
 SYNTHETIC = (
     "> **Synthetic speech.** The real corpus was not to be had, so these clips are typed words "

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
-from wordprint.corpus.splits import HELD_OUT, HOLDOUT, OFFICIAL, UNSEEN
-from wordprint.learning.metrics import Estimate, accuracy, macro_f1
-from wordprint.learning.nested import Held
+from wordprint.datasets.splits import HELD_OUT, HOLDOUT, OFFICIAL, UNSEEN
+from wordprint.inference.estimate import Estimate
+from wordprint.training.cross_validation import OutOfFold
+from wordprint.training.metrics import accuracy, macro_f1
 
 _HEADINGS = {
     HOLDOUT: "holdout macro F1",
@@ -14,7 +15,7 @@ _HEADINGS = {
 }
 
 
-def headline(held: Mapping[str, Held]) -> dict[str, Estimate]:
+def headline(held: Mapping[str, OutOfFold]) -> dict[str, Estimate]:
     """The one figure that each protocol is known by, under a heading with its clip count."""
     figures = {}
     for protocol, heading in _HEADINGS.items():

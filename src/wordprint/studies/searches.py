@@ -1,7 +1,7 @@
 """The studies' searches, from their sections of params.yaml."""
 
 from wordprint.base.space import Choice, Space
-from wordprint.learning.setup import Search
+from wordprint.inference.setup import Search
 
 BLOCK_CLASSIFIERS = ("forest", "svm")
 

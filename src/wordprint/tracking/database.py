@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from wordprint.tracking.record import Record
+from wordprint.tracking.record import RunRecord
 
 FINGERPRINT = "wordprint.fingerprint"  # tags a run, and a version once it has its alias
 
@@ -40,7 +40,7 @@ def find_version(
     return rows[0] if len(rows) == 1 and rows[0][1] else None
 
 
-def holds(file: Path, records: Sequence[Record], *, registered: bool) -> bool:
+def holds(file: Path, records: Sequence[RunRecord], *, registered: bool) -> bool:
     """Whether every record is logged and, if `registered`, is a version of its model."""
     runs = _ask(
         file,

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from wordprint.base.files import PACKAGE
-from wordprint.learning.recogniser import Prediction
-from wordprint.learning.storage import load_model
+from wordprint.inference.recogniser import Prediction
+from wordprint.inference.storage import load_model
 
 DATA = Path("data/model")  # the wordprint model, inside the MLflow model's folder
 
@@ -19,7 +19,7 @@ _LIBRARIES = (
     "annotated-types", "av", "joblib", "mlflow", "numpy", "onnxruntime", "platformdirs",
     "pywavelets", "safetensors", "scipy", "soxr", "threadpoolctl",
 )  # fmt: skip
-_BUNDLED = ("__init__.py", "base", "audio", "features", "learning", "tracking")
+_BUNDLED = ("__init__.py", "base", "audio", "features", "matching", "inference", "tracking")
 _ANSWER = [field.name for field in dataclasses.fields(Prediction) if field.name != "path"]
 
 

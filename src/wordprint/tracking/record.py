@@ -11,7 +11,7 @@ _FILE = "run.json"
 
 
 @dataclass(frozen=True)
-class Child:
+class ChildRun:
     """A trial, which becomes a nested run."""
 
     name: str
@@ -20,7 +20,7 @@ class Child:
 
 
 @dataclass(frozen=True)
-class Record:
+class RunRecord:
     experiment: str
     name: str
     fingerprint: str  # of the inputs: equal records are logged once
@@ -28,16 +28,16 @@ class Record:
     metrics: dict[str, float]
     tags: dict[str, str]
     description: str
-    children: list[Child] = field(default_factory=list)
+    children: list[ChildRun] = field(default_factory=list)
     register: str | None = None  # the name to register its model under
 
     def save(self, folder: Path) -> None:
         write_json(folder / _FILE, self)
 
     @classmethod
-    def load(cls, folder: Path) -> "Record":
+    def load(cls, folder: Path) -> "RunRecord":
         fields = read_json(folder / _FILE)
-        return cls(**fields | {"children": [Child(**child) for child in fields["children"]]})
+        return cls(**fields | {"children": [ChildRun(**child) for child in fields["children"]]})
 
 
 def find_records(folder: Path) -> list[Path]:

@@ -9,7 +9,7 @@ from mlflow.entities.model_registry import ModelVersion, RegisteredModel
 
 from wordprint.base.errors import WordprintError
 from wordprint.tracking.database import FINGERPRINT
-from wordprint.tracking.locating import CHALLENGER, CHAMPION
+from wordprint.tracking.model_uri import CHALLENGER, CHAMPION
 from wordprint.tracking.runs import model_id
 
 _HISTORY = "wordprint.champions"  # a tag: the versions that have been champion, oldest first
@@ -67,14 +67,14 @@ class Registry:
         number = int(version.version)
         alias = CHAMPION if self.aliases(name).get(CHAMPION, number) == number else CHALLENGER
         if alias == CHAMPION:
-            self.crown(name, number)
+            self.set_champion(name, number)
         else:
             self._remember(name, self._champions(name))
             self._client.set_registered_model_alias(name, alias, str(number))
         self._client.set_model_version_tag(name, str(number), FINGERPRINT, fingerprint)
         return number, alias
 
-    def crown(self, name: str, version: int) -> None:
+    def set_champion(self, name: str, version: int) -> None:
         before = self._champions(name)
         self._remember(name, before)
         self._client.set_registered_model_alias(name, CHAMPION, str(version))

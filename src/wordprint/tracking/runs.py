@@ -18,7 +18,7 @@ from wordprint.base.errors import WordprintError
 from wordprint.base.files import project_root
 from wordprint.tracking import flavor
 from wordprint.tracking.database import FINGERPRINT
-from wordprint.tracking.record import ARTIFACTS, MODEL, Record
+from wordprint.tracking.record import ARTIFACTS, MODEL, RunRecord
 from wordprint.tracking.store import Store
 
 _PARENT = "mlflow.parentRunId"
@@ -27,7 +27,7 @@ _SETTINGS = "wordprint.settings"  # the parameters with their types, which MLflo
 
 def log_run(store: Store, client: MlflowClient, folder: Path) -> Run:
     """The run of the record in `folder`, logged now unless the store has it."""
-    record = Record.load(folder)
+    record = RunRecord.load(folder)
     experiment = _experiment(store, client, record.experiment)
     for run in client.search_runs([experiment], f"tags.`{FINGERPRINT}` = '{record.fingerprint}'"):
         if run.info.status == "FINISHED":
@@ -116,7 +116,7 @@ def _metrics(metrics: Mapping[str, float], model: str | None = None) -> list[Met
 
 
 def _log_model(
-    client: MlflowClient, experiment: str, run_id: str, record: Record, folder: Path
+    client: MlflowClient, experiment: str, run_id: str, record: RunRecord, folder: Path
 ) -> None:
     params = {key: str(value) for key, value in record.params.items()}
     model = client.create_logged_model(experiment, MODEL, run_id, params=params).model_id

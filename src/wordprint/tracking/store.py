@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wordprint.base.errors import WordprintError
-from wordprint.base.files import project_root, whole
+from wordprint.base.files import atomic_write, project_root
 from wordprint.tracking import database
 
 if TYPE_CHECKING:
@@ -90,6 +90,6 @@ def _create(file: Path) -> None:
     """Under another name first: MLflow cannot open a database whose creation was cut short."""
     from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
 
-    with whole(file) as partial:
+    with atomic_write(file) as partial:
         default = (file.parent / "mlruns").as_uri()
         SqlAlchemyStore(f"{_SQLITE}{partial}", default).engine.dispose()

@@ -8,9 +8,9 @@ from collections.abc import Collection
 import uvicorn
 from threadpoolctl import threadpool_limits
 
+from wordprint.api.champion_watcher import ChampionWatcher
 from wordprint.base.errors import WordprintError
-from wordprint.web.api import create_app
-from wordprint.workflows.following import Follower
+from wordprint.web.routes import create_app
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +23,8 @@ def serve(
     allow_hosts: Collection[str] = (),
 ) -> None:
     """Serve the API and its page, to be called by `host`, a loopback name or `allow_hosts`."""
-    follower = Follower(os.fspath(model)) if model else None
-    app = create_app(follower, {"localhost", "127.0.0.1", "::1", host, *allow_hosts})
+    watcher = ChampionWatcher(os.fspath(model)) if model else None
+    app = create_app(watcher, {"localhost", "127.0.0.1", "::1", host, *allow_hosts})
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -36,7 +36,7 @@ def serve(
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     log.info(
         "Serving %s at http://%s:%d",
-        follower.current()[0] if follower else "without a model",
+        watcher.current()[0] if watcher else "without a model",
         host,
         port,
     )

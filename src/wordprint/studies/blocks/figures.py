@@ -7,19 +7,19 @@ import numpy as np
 
 from wordprint.audio.decode import RATE
 from wordprint.base.drawing import BLUE, RED, figure
-from wordprint.corpus.splits import HOLDOUT
+from wordprint.datasets.splits import HOLDOUT
 from wordprint.features import Blocks
 from wordprint.features.blocks import block_statistics
-from wordprint.learning.driver import Trial
-from wordprint.learning.material import Material
 from wordprint.studies.blocks.study import n_of, of_classifier
 from wordprint.studies.searches import BLOCK_CLASSIFIERS
+from wordprint.training.data import TrainingData
+from wordprint.training.tuning import Trial
 
 _GRID = 5
 _WIDE = (7, 2.8)
 
 
-def draw_data(material: Material, family: Blocks, folder: Path) -> None:
+def draw_data(material: TrainingData, family: Blocks, folder: Path) -> None:
     """Figures 1 to 5, on the longest clip but for the outliers."""
     corpus = material.corpus
     with figure(folder / "1-durations.png", size=_WIDE) as axes:

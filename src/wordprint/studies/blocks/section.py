@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from wordprint.corpus.ingest import describe
-from wordprint.corpus.splits import HOLDOUT
-from wordprint.corpus.store import Corpus
-from wordprint.learning.driver import Trial
-from wordprint.learning.training import Trained
+from wordprint.datasets.corpus import Corpus
+from wordprint.datasets.ingest import describe
+from wordprint.datasets.splits import HOLDOUT
 from wordprint.studies import markdown
 from wordprint.studies.protocols import headline
 from wordprint.studies.searches import BLOCK_CLASSIFIERS
+from wordprint.training.train import Trained
+from wordprint.training.tuning import Trial
 
 _PUBLISHED = {"forest": "0.972", "svm": "0.988", "naive": "0.658"}
 _PUBLISHED_SETTINGS = {

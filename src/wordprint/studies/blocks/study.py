@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from wordprint.corpus import splits
-from wordprint.corpus.splits import HOLDOUT, Split
-from wordprint.corpus.store import Corpus
-from wordprint.learning.driver import SCORE, Trial
-from wordprint.learning.material import Material
-from wordprint.learning.metrics import macro_f1
-from wordprint.learning.nested import Assessor, Nest, nest, tune
-from wordprint.learning.setup import Search
-from wordprint.learning.training import Trained, conclude
+from wordprint.datasets import splits
+from wordprint.datasets.corpus import Corpus
+from wordprint.datasets.splits import HOLDOUT, Split
+from wordprint.inference.setup import Search
 from wordprint.studies.searches import BLOCK_CLASSIFIERS
+from wordprint.training.cross_validation import Assessor, OuterFold, nested_folds, tune
+from wordprint.training.data import TrainingData
+from wordprint.training.metrics import macro_f1
+from wordprint.training.train import Trained, fit_best
+from wordprint.training.tuning import SCORE, Trial
 
 MIN_CLIPS = 6  # of each word: a quarter scores, and a fifth of the rest validates
 
@@ -22,7 +22,7 @@ _OTHER_DEVELOPMENT = 400  # under the protocols that it lacks, as the sweep's fo
 
 @dataclass(frozen=True)
 class BlockStudy:
-    material: Material
+    material: TrainingData
     outer: list[Split]
     seed: int
 
@@ -37,7 +37,7 @@ class BlockStudy:
     def joint(self, search: Search) -> list[Trial]:
         return self._tune([search], self._folds())
 
-    def conclude(
+    def fit_best(
         self, sweep: Sequence[Trial], table: Sequence[Trial], joint: Sequence[Trial], naive: Search
     ) -> dict[str, Trained]:
         """Refit and score each method, and fit its final model."""
@@ -48,8 +48,8 @@ class BlockStudy:
             "naive": (self._tune([naive], plain), plain),
         }
         trained = {
-            name: conclude(assessor, trials, nests, false_accept=None, folds=2)
-            for name, (trials, nests) in methods.items()
+            name: fit_best(assessor, trials, outer_folds, false_accept=None, folds=2)
+            for name, (trials, outer_folds) in methods.items()
         }
         for name in BLOCK_CLASSIFIERS:
             trained[name] = replace(trained[name], trials=of_classifier([*sweep, *table], name))
@@ -63,32 +63,32 @@ class BlockStudy:
         }
         return max(trained, key=lambda name: self._tune([finalists[name]], last)[0].metrics[SCORE])
 
-    def _tune(self, searches: Sequence[Search], nests: Sequence[Nest]) -> list[Trial]:
+    def _tune(self, searches: Sequence[Search], outer_folds: Sequence[OuterFold]) -> list[Trial]:
         return [
             t
             for s in searches
-            for t in tune(s, self.material, nests, seed=self.seed, metric=macro_f1)
+            for t in tune(s, self.material, outer_folds, seed=self.seed, metric=macro_f1)
         ]
 
-    def _folds(self) -> list[Nest]:
-        return nest(self.material.corpus, self.outer, clips=_DEVELOPMENT)
+    def _folds(self) -> list[OuterFold]:
+        return nested_folds(self.material.corpus, self.outer, clips=_DEVELOPMENT)
 
-    def _eighty_twenty(self, draw: int) -> list[Nest]:
+    def _eighty_twenty(self, draw: int) -> list[OuterFold]:
         """The final models choose on the first holdout's development set, as the report's do."""
-        corpus, nests = self.material.corpus, []
+        corpus, outer_folds = self.material.corpus, []
         for split in self.outer:
             size = _DEVELOPMENT if split.protocol == HOLDOUT else _OTHER_DEVELOPMENT
             rows = splits.at_most(corpus, split.train, size)
             divided = splits.stratified(corpus, rows, 0.2, 2 * self.seed + draw + 100)
-            nests.append(Nest(split, [Split("validation", draw, *divided)]))
-        first = next(member for member in nests if member.split.protocol == HOLDOUT)
-        return [*nests, Nest(splits.final_split(corpus), first.folds)]
+            outer_folds.append(OuterFold(split, [Split("validation", draw, *divided)]))
+        first = next(member for member in outer_folds if member.split.protocol == HOLDOUT)
+        return [*outer_folds, OuterFold(splits.final_split(corpus), first.folds)]
 
-    def _at_chosen_n(self, sweep: Sequence[Trial]) -> list[Nest]:
+    def _at_chosen_n(self, sweep: Sequence[Trial]) -> list[OuterFold]:
         return [replace(n, settled={"n_rho": choose_n(n, sweep)}) for n in self._eighty_twenty(1)]
 
 
-def choose_n(member: Nest, sweep: Sequence[Trial]) -> int:
+def choose_n(member: OuterFold, sweep: Sequence[Trial]) -> int:
     """The report wants one n that suits both classifiers: here, the best mean of the two."""
     totals: dict[int, float] = {}
     for trial in sweep:

@@ -7,10 +7,9 @@ import numpy as np
 
 from wordprint.audio.clip import Clip
 from wordprint.audio.decode import RATE
-from wordprint.base.arrays import Floats
+from wordprint.base.arrays import Floats, l2_normalise
 from wordprint.features.whisper import FRAME
-from wordprint.learning.classifiers.prototypes import directions
-from wordprint.matching.comparing import STEPS
+from wordprint.matching.compare import STEPS
 from wordprint.matching.frames import window_frames, word_frames
 
 
@@ -29,7 +28,7 @@ def _mfcc(samples: Floats) -> Floats:
     cepstra = librosa.feature.mfcc(
         y=padded, sr=RATE, n_mfcc=13, n_fft=512, hop_length=FRAME, n_mels=40
     )[1:].T
-    return directions(
+    return l2_normalise(
         (cepstra - cepstra.mean(axis=0)) * np.sqrt(np.arange(1, 13, dtype=np.float32))
     )
 

@@ -17,12 +17,12 @@ from wordprint.audio import augment, synthesis
 from wordprint.audio.decode import RATE
 from wordprint.base.arrays import Floats
 from wordprint.base.files import write_json
-from wordprint.base.parallel import progress, spread
-from wordprint.corpus.derived import background_words, type_words
-from wordprint.corpus.store import Corpus
+from wordprint.base.parallel import parallel_map, progress
+from wordprint.datasets.corpus import Corpus
+from wordprint.datasets.generated import background_words, synthesise_words
 from wordprint.features.whisper import FRAME
-from wordprint.learning.classifiers.classifier import Spread
-from wordprint.learning.classifiers.prototypes import whitening
+from wordprint.inference.classifiers.classifier import ClassStats
+from wordprint.inference.classifiers.prototypes import wccn
 from wordprint.matching.frames import (
     LAYERS,
     MARGIN,
@@ -31,7 +31,7 @@ from wordprint.matching.frames import (
     Thresholds,
     encode_window,
     encode_word,
-    sketch,
+    pool_frames,
 )
 from wordprint.studies.matching.methods import METHODS
 from wordprint.studies.matching.retrieval import rank_queries, read_spoken
@@ -59,7 +59,7 @@ class Scatter:
 
     def discriminants(self, width: int, shrinkage: float) -> Projection:
         """Linear discriminant analysis."""
-        white = whitening(self.within, self.scale, shrinkage)
+        white = wccn(self.within, self.scale, shrinkage)
         centres = (self.centres - self.origin) @ white
         return Projection(
             self.origin, white @ np.linalg.eigh(centres.T @ centres)[1][:, ::-1][:, :width]
@@ -76,14 +76,16 @@ def measure_typed_words(layers: Sequence[int]) -> Scatter:
     """Every word is heard alone and run together with others, as a query and a lecture are."""
     with tempfile.TemporaryDirectory() as folder:
         words = background_words([], 1000)
-        corpus = type_words(words, Path(folder), voices=synthesis.VOICES, takes=1, copies=5, seed=0)
-        alone = spread(_alone, range(len(corpus)), corpus, layers, here=True)
+        corpus = synthesise_words(
+            words, Path(folder), voices=synthesis.VOICES, takes=1, copies=5, seed=0
+        )
+        alone = parallel_map(_alone, range(len(corpus)), corpus, layers, local=True)
         examples = list(progress(alone, "words"))
-        together = spread(_together, range(_SENTENCES), corpus, layers, here=True)
+        together = parallel_map(_together, range(_SENTENCES), corpus, layers, local=True)
         examples += [example for sentence in progress(together, "runs") for example in sentence]
     labels = np.unique([word for word, _ in examples], return_inverse=True)[1]
     frames = np.stack([frames for _, frames in examples])
-    moments = [Spread.measure(frames[:, step], labels) for step in range(_MOMENTS)]
+    moments = [ClassStats.measure(frames[:, step], labels) for step in range(_MOMENTS)]
     return Scatter(
         frames.mean(axis=(0, 1)),
         frames.std(axis=(0, 1)),
@@ -113,7 +115,7 @@ def make_thresholds(digits: Corpus, search: Path) -> Thresholds:
 
 
 def _alone(row: int, corpus: Corpus, layers: Sequence[int]) -> Example:
-    return corpus.items[row].word, sketch(encode_word(corpus[row], MARGIN, layers), _MOMENTS)
+    return corpus.items[row].word, pool_frames(encode_word(corpus[row], MARGIN, layers), _MOMENTS)
 
 
 def _together(seed: int, corpus: Corpus, layers: Sequence[int]) -> list[Example]:
@@ -132,7 +134,7 @@ def _together(seed: int, corpus: Corpus, layers: Sequence[int]) -> list[Example]
     return [
         (
             corpus.items[row].word,
-            sketch(frames[max(first - margin, 0) : last + margin + 1], _MOMENTS),
+            pool_frames(frames[max(first - margin, 0) : last + margin + 1], _MOMENTS),
         )
         for row, first, last in zip(rows, edges, edges[1:], strict=False)
         if last < len(frames)

@@ -13,11 +13,11 @@ from wordprint.audio.decode import RATE, stream
 from wordprint.base.arrays import Bools, Floats
 from wordprint.base.errors import WordprintError
 from wordprint.base.tables import Line, read_table
-from wordprint.corpus.layouts import resolve
-from wordprint.corpus.listing import same_label
+from wordprint.datasets.layouts import resolve
+from wordprint.datasets.listing import label_key
 from wordprint.features.whisper import FRAME
 from wordprint.matching.index import encode_stream
-from wordprint.matching.searching import find
+from wordprint.matching.search import find
 from wordprint.studies.matching.methods import Method
 
 _TOP = 100
@@ -25,7 +25,7 @@ _TOLERANCE = 0.1  # seconds outside an occurrence that a hit's middle may lie
 
 
 @dataclass(frozen=True)
-class Spoken:
+class Occurrence:
     recording: Path
     start: float
     end: float
@@ -49,21 +49,21 @@ class Ranking:
         return float(precision[right].sum() / min(self.occurrences, _TOP))
 
 
-def read_spoken(path: Path) -> list[Spoken]:
+def read_spoken(path: Path) -> list[Occurrence]:
     lines = read_table(path, ["recording", "start", "end", "word"])
     return [
-        Spoken(
+        Occurrence(
             resolve(path.parent, li["recording"]),
             _seconds(li, "start"),
             _seconds(li, "end"),
-            same_label(li["word"]),
+            label_key(li["word"]),
         )
         for li in lines
     ]
 
 
 def rank_queries(
-    words: Sequence[Spoken], queries: Sequence[Spoken], method: Method
+    words: Sequence[Occurrence], queries: Sequence[Occurrence], method: Method
 ) -> list[Ranking]:
     """Cut each query out and seek it in the other recordings."""
     occurrences = defaultdict(list)
@@ -120,7 +120,7 @@ def at_threshold(rankings: Sequence[Ranking], threshold: float) -> dict[str, flo
     }
 
 
-def _claim(waiting: list[Spoken], middle: float) -> bool:
+def _claim(waiting: list[Occurrence], middle: float) -> bool:
     """Match a hit to an occurrence that no better hit has taken."""
     for spoken in waiting:
         if spoken.start - _TOLERANCE <= middle <= spoken.end + _TOLERANCE:

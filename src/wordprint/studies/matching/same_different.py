@@ -6,10 +6,10 @@ import numpy as np
 from sklearn.metrics import average_precision_score
 
 from wordprint.base.arrays import Bools, Floats, Ints
-from wordprint.base.parallel import spread
-from wordprint.corpus import splits
-from wordprint.corpus.store import Corpus
-from wordprint.matching.comparing import similarities
+from wordprint.base.parallel import parallel_map
+from wordprint.datasets import splits
+from wordprint.datasets.corpus import Corpus
+from wordprint.matching.compare import similarities
 from wordprint.matching.frames import MARGIN
 from wordprint.studies.matching.methods import Method
 
@@ -63,6 +63,6 @@ def score_pairs(corpus: Corpus, method: Method) -> Pairs:
     if same[strangers := np.not_equal(*speakers[pairs].T)].any():
         pairs, same = pairs[strangers], same[strangers]
     frames = list(
-        spread(lambda row: method.word(corpus[row], MARGIN), range(len(corpus)), here=True)
+        parallel_map(lambda row: method.word(corpus[row], MARGIN), range(len(corpus)), local=True)
     )
     return Pairs(pairs, similarities(frames, pairs, method.steps), same)

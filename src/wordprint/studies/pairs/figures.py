@@ -8,8 +8,8 @@ import numpy as np
 from wordprint.audio.clip import Clip
 from wordprint.base.drawing import BLUE, GREY, RED, figure, label_words
 from wordprint.features.spectrograms import Aligned, voiced_frames
-from wordprint.learning.driver import Trial
 from wordprint.studies.pairs.study import PairErrors
+from wordprint.training.tuning import Trial
 
 
 def draw_alignment(clip: Clip, word: str, family: Aligned, path: Path) -> None:

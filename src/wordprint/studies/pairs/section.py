@@ -5,7 +5,7 @@ from dataclasses import astuple
 
 import numpy as np
 
-from wordprint.learning.setup import Settings
+from wordprint.inference.setup import Settings
 from wordprint.studies import markdown
 from wordprint.studies.pairs.claims import Claim
 from wordprint.studies.pairs.study import PairErrors

@@ -4,9 +4,9 @@ import numpy as np
 
 from wordprint.base.arrays import Bools, Floats, Ints, Matrix
 from wordprint.features import PcaAligned
-from wordprint.learning.classifiers import Liblinear
-from wordprint.learning.classifiers.liblinear import factor, gram, solve, standardiser
-from wordprint.learning.setup import Setup
+from wordprint.inference.classifiers import Liblinear
+from wordprint.inference.classifiers.liblinear import factor, gram, solve, standardiser
+from wordprint.inference.setup import Setup
 
 
 class PairSolver:

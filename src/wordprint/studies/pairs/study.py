@@ -9,13 +9,13 @@ import numpy as np
 
 from wordprint.base.arrays import Floats, Ints, Matrix
 from wordprint.base.files import code_fingerprint
-from wordprint.corpus import splits
-from wordprint.corpus.store import Corpus
-from wordprint.learning.driver import SCORE, Trial, run_search
-from wordprint.learning.extraction import extract
-from wordprint.learning.material import Material
-from wordprint.learning.setup import Search, Settings, Setup
+from wordprint.datasets import splits
+from wordprint.datasets.corpus import Corpus
+from wordprint.inference.setup import Search, Settings, Setup
 from wordprint.studies.pairs.solver import PairSolver
+from wordprint.training.data import TrainingData
+from wordprint.training.feature_cache import extract
+from wordprint.training.tuning import SCORE, Trial, run_search
 
 MIN_CLIPS = 5  # two to test, and one in each of the three folds that choose settings
 
@@ -69,7 +69,7 @@ class PairStudy:
             order[corpus.words[order] == word][:max_clips] for word in np.unique(corpus.words)
         )
         rows = sorted(row for rows in of_words if len(rows) >= MIN_CLIPS for row in rows)
-        self.material = Material(corpus.take(rows))
+        self.material = TrainingData(corpus.take(rows))
         self._selection_pairs, self._seed = selection_pairs, seed
         self.train, self.test = splits.stratified(
             self.material.corpus, np.arange(len(rows)), _TEST_SHARE, seed

@@ -12,20 +12,20 @@ from wordprint.audio.augment import add_noise
 from wordprint.audio.clip import Clip
 from wordprint.audio.decode import RATE
 from wordprint.base.arrays import Bools, Ints, Matrix
-from wordprint.base.parallel import spread
-from wordprint.corpus import splits
-from wordprint.corpus.splits import Split
-from wordprint.corpus.store import Corpus
-from wordprint.learning.extraction import extract_clips
-from wordprint.learning.fitting import fit_recogniser
-from wordprint.learning.material import Examples, Material, score_rows
-from wordprint.learning.metrics import Estimate
-from wordprint.learning.nested import Assessor, Held, Nest
-from wordprint.learning.recogniser import Recogniser
-from wordprint.learning.scoring import Scored, score
-from wordprint.learning.setup import Settings, Setup
-from wordprint.learning.storage import save_model
-from wordprint.learning.training import Trained
+from wordprint.base.parallel import parallel_map
+from wordprint.datasets import splits
+from wordprint.datasets.corpus import Corpus
+from wordprint.datasets.splits import Split
+from wordprint.inference.estimate import Estimate
+from wordprint.inference.recogniser import Recogniser
+from wordprint.inference.setup import Settings, Setup
+from wordprint.inference.storage import save_model
+from wordprint.training.cross_validation import Assessor, OuterFold, OutOfFold
+from wordprint.training.data import Examples, TrainingData, score_rows
+from wordprint.training.evaluation import Evaluated, score
+from wordprint.training.feature_cache import extract_clips
+from wordprint.training.fit import fit_recogniser
+from wordprint.training.train import Trained
 
 NOISE_LEVELS = (30, 20, 10, 5, 0)  # dB of speech over pink noise
 
@@ -51,15 +51,17 @@ class Robustness:
     noisy: list[Estimate]  # at each of the NOISE_LEVELS
 
 
-def leaderboard(assessor: Assessor, trained: Trained, nests: Sequence[Nest]) -> list[Rank]:
+def leaderboard(
+    assessor: Assessor, trained: Trained, outer_folds: Sequence[OuterFold]
+) -> list[Rank]:
     """Each search on its own, nested like the whole. `nests` are one protocol's, and the final."""
     material, trials, ranks = assessor.material, trained.trials, []
     rows = splits.at_most(material.corpus, np.arange(len(material.corpus)), _TIMED_CLIPS)
     sounds = [(material.corpus[row].samples, RATE) for row in rows]
     for name in dict.fromkeys(trial.search for trial in trials):
         own = [trial for trial in trials if trial.search == name]
-        (held,) = assessor.assess(own, nests).values()
-        settings = nests[-1].choose(own)
+        (held,) = assessor.assess(own, outer_folds).values()
+        settings = outer_folds[-1].choose(own)
         recogniser, setup = trained.recogniser, material.setup(settings)
         if setup != recogniser.setup:
             recogniser, _ = fit_recogniser(material, setup, false_accept=None, folds=2)
@@ -79,7 +81,7 @@ def leaderboard(assessor: Assessor, trained: Trained, nests: Sequence[Nest]) -> 
     return sorted(ranks, key=lambda rank: -rank.accuracy.value)
 
 
-def by_speaker(corpus: Corpus, held: Held) -> dict[str, Estimate]:
+def by_speaker(corpus: Corpus, held: OutOfFold) -> dict[str, Estimate]:
     speakers, right = corpus.speakers[held.rows], held.truth == held.predicted
     return {
         name: Estimate.share(right[speakers == name])
@@ -88,7 +90,7 @@ def by_speaker(corpus: Corpus, held: Held) -> dict[str, Estimate]:
 
 
 def with_and_without_copies(
-    material: Material, setup: Setup, folds: Sequence[Split]
+    material: TrainingData, setup: Setup, folds: Sequence[Split]
 ) -> dict[bool, Robustness]:
     """A setup on held-out clips, by whether it is augmented, with nothing else changed."""
     corpus, examples = material.corpus, material.examples(setup)
@@ -100,15 +102,15 @@ def with_and_without_copies(
     ]
     found = {}
     for augmented in False, True:
-        hits = spread(_try_fold, folds, replace(setup, augmented=augmented), examples, trials)
+        hits = parallel_map(_try_fold, folds, replace(setup, augmented=augmented), examples, trials)
         clean, *noisy = (Estimate.share(np.concatenate(own)) for own in zip(*hits, strict=True))
         found[augmented] = Robustness(clean, noisy)
     return found
 
 
 def on_strangers(
-    material: Material, setup: Setup, folds: Sequence[Split], false_accept: float
-) -> Scored | None:
+    material: TrainingData, setup: Setup, folds: Sequence[Split], false_accept: float
+) -> Evaluated | None:
     """Fit and calibrate without a third of the words and speakers, then score those speakers."""
     if len(material.words) < _MIN_WORDS:
         return None

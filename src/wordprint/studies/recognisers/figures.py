@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from wordprint.base.drawing import BLUE, GREY, figure
-from wordprint.learning.metrics import Estimate
+from wordprint.inference.estimate import Estimate
 from wordprint.studies.recognisers.analysis import NOISE_LEVELS, Robustness
 
 _MAX_NAMED = 30

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from wordprint.corpus.ingest import describe
-from wordprint.corpus.store import Corpus
-from wordprint.learning.scoring import Scored
-from wordprint.learning.setup import Settings
-from wordprint.learning.training import Trained
+from wordprint.datasets.corpus import Corpus
+from wordprint.datasets.ingest import describe
+from wordprint.inference.setup import Settings
 from wordprint.studies import markdown
 from wordprint.studies.protocols import headline
 from wordprint.studies.recognisers.analysis import Rank, Robustness
+from wordprint.training.evaluation import Evaluated
+from wordprint.training.train import Trained
 
 _CAPTIONS = {
     "confusion": "Confusions on held-out clips.",
@@ -31,7 +31,7 @@ def recogniser_section(
     trained: Trained,
     ranks: Sequence[Rank],
     augmentation: Mapping[bool, Robustness],
-    strangers: Scored | None,
+    strangers: Evaluated | None,
     figures: Sequence[str],
 ) -> str:
     figures_by_protocol = headline(trained.held)
@@ -75,7 +75,7 @@ def recogniser_section(
     )
 
 
-def rejection_table(introduction: str, scored: Scored) -> str:
+def rejection_table(introduction: str, scored: Evaluated) -> str:
     estimates = scored.estimates()
     rows = [[meaning, estimates[key]] for key, meaning in _MEANINGS.items() if key in estimates]
     if "accuracy" in estimates:

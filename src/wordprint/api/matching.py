@@ -1,0 +1,188 @@
+"""`compare`, `search` and `practice`."""
+
+import io
+import logging
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from wordprint.api.inputs import Audio, sources
+from wordprint.audio.clip import Clip
+from wordprint.audio.decode import Source, name_of
+from wordprint.base.arrays import Floats
+from wordprint.base.errors import AudioError, WordprintError
+from wordprint.base.parallel import parallel_map, progress
+from wordprint.base.tables import read_table
+from wordprint.datasets.layouts import resolve
+from wordprint.matching.compare import dtw_barycentre, similarities
+from wordprint.matching.frames import read_word, thresholds, word_frames
+from wordprint.matching.index import load_index
+from wordprint.matching.practice import Alignment, Difference, align, draw
+from wordprint.matching.search import find
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    a: str
+    b: str
+    score: float | None  # up to 1; higher is more alike
+    same: bool | None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Hit:
+    query: str
+    path: str
+    start: float  # seconds
+    end: float
+    score: float
+
+
+class Hits(list[Hit]):
+    """Each query's hits, best first. `errors` has a message for each unreadable file."""
+
+    errors: list[str]
+
+
+@dataclass(frozen=True)
+class Practice:
+    attempt: str
+    score: float  # 0 to 1; above 0.5 it passes for the same word
+    differences: list[Difference]
+    alignment: Alignment = field(repr=False, compare=False)
+
+    def picture(self) -> bytes:
+        """The two words aligned, as a PNG."""
+        draw(self.alignment, file := io.BytesIO())
+        return file.getvalue()
+
+
+def compare(a: Source, b: Source) -> Comparison:
+    """Whether two clips hold the same word."""
+    return compare_pairs([(a, b)])[0]
+
+
+def compare_pairs(
+    pairs: str | os.PathLike[str] | Iterable[tuple[Source, Source]],
+) -> list[Comparison]:
+    """Compare pairs, or the columns a and b of a CSV. Each file is encoded once."""
+    if isinstance(pairs, str | os.PathLike):
+        names = [(line["a"], line["b"]) for line in read_table(Path(pairs), ["a", "b"])]
+        files = {
+            name: resolve(Path(pairs).parent, name) for name in {n for pair in names for n in pair}
+        }
+        given: list[tuple[Source, Source]] = [(files[a], files[b]) for a, b in names]
+    else:
+        given = list(pairs)
+        names = [(name_of(a), name_of(b)) for a, b in given]
+    distinct = {_identity(source): source for pair in given for source in pair}
+    place = {identity: row for row, identity in enumerate(distinct)}
+    encoded = list(
+        progress(
+            parallel_map(_encode, list(distinct.values()), local=True), "encoding", len(distinct)
+        )
+    )
+    faults = [each if isinstance(each, str) else None for each in encoded]
+    places = [place[_identity(source)] for pair in given for source in pair]
+    rows = np.array(places, int).reshape(-1, 2)
+    good = np.array([fault is None for fault in faults], bool)[rows].all(axis=1)
+    scores = np.zeros(len(rows))
+    scores[good] = similarities(
+        [np.zeros(0) if isinstance(e, str) else e for e in encoded], rows[good]
+    )
+    return [
+        Comparison(a, b, None, None, fault)
+        if (fault := faults[i] or faults[j])
+        else Comparison(a, b, score, score > thresholds().same)
+        for (a, b), (i, j), score in zip(
+            names, rows.tolist(), scores.round(4).tolist(), strict=True
+        )
+    ]
+
+
+def search(
+    audio: Audio,
+    *,
+    query: Audio | Mapping[str, Audio],
+    top: int | None = None,
+    threshold: float | None = None,
+) -> Hits:
+    """Find a spoken example in recordings.
+
+    `query` is one word's example or examples, or a mapping from names to several such words. With
+    `top`, each gets that many hits whatever their score; else those above the threshold.
+    """
+    if top is not None and top < 1:
+        raise WordprintError(f"top is {top}, and must be at least 1")
+    if not isinstance(query, Mapping):
+        query = {os.fspath(query) if isinstance(query, str | os.PathLike) else "query": query}
+    words = {
+        name: dtw_barycentre([word_frames(clip, 0) for clip in _examples(each)])
+        for name, each in query.items()
+    }
+    floor = threshold if threshold is not None else -1 if top else thresholds().hit
+    found: dict[str, list[Hit]] = {name: [] for name in words}
+    hits = Hits()
+    hits.errors = []
+    for source in _once(sources(audio)):
+        try:
+            index = load_index(source, f"indexing {os.path.basename(name_of(source))}")
+        except AudioError as error:
+            hits.errors.append(str(error))
+            log.warning("Skipped %s", error)
+            continue
+        for name, frames in words.items():
+            matches = find(frames, index, top=top, threshold=floor)
+            found[name] += [Hit(name, name_of(source), m.start, m.end, m.score) for m in matches]
+    for own in found.values():
+        hits += sorted(own, key=lambda hit: -hit.score)[:top]
+    return hits
+
+
+def practice(attempt: Source, *, reference: Audio) -> Practice:
+    """How close an attempt is to one or more reference pronunciations, and where it differs."""
+    alignment = align(read_word(attempt), _examples(reference))
+    return Practice(name_of(attempt), alignment.score, alignment.differences, alignment)
+
+
+def _examples(audio: Audio) -> list[Clip]:
+    """The usable ones of a word's examples. If there is none, the first one's fault is raised."""
+    clips, faults = [], []
+    for source in sources(audio):
+        try:
+            clips.append(read_word(source))
+        except AudioError as error:
+            faults.append(error)
+    if not clips:
+        raise faults[0] if faults else AudioError("no example was given")
+    for fault in faults:
+        log.warning("Skipped %s", fault)
+    return clips
+
+
+def _encode(source: Source) -> Floats | str:
+    try:
+        return word_frames(read_word(source))
+    except AudioError as error:
+        return str(error)
+
+
+def _identity(source: Source) -> object:
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else id(source)
+
+
+def _once(recordings: Iterable[Source]) -> list[Source]:
+    """A file that is named twice, itself and through its folder, is searched once."""
+    distinct: dict[object, Source] = {}
+    for source in recordings:
+        distinct.setdefault(
+            os.path.realpath(source) if isinstance(source, str | os.PathLike) else id(source),
+            source,
+        )
+    return list(distinct.values())

@@ -1,0 +1,83 @@
+"""`register`: make a version of a run's model, or of one of its trials, refitted."""
+
+import json
+import logging
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from wordprint.api.publish import publish_training
+from wordprint.base.errors import WordprintError
+from wordprint.base.files import project_root
+from wordprint.datasets import splits
+from wordprint.datasets.corpus import Corpus
+from wordprint.inference.setup import Search
+from wordprint.tracking.model_uri import check_name
+from wordprint.tracking.publish import Registration
+from wordprint.tracking.store import Store
+from wordprint.tracking.training_record import RECIPE, record_training
+from wordprint.training.cross_validation import Assessor
+from wordprint.training.data import TrainingData
+from wordprint.training.train import fit_best, nests_for, tune_all
+
+log = logging.getLogger(__name__)
+
+
+def register(run: str, *, name: str) -> Registration:
+    """`run` is a run's id or name. A trial has no model, so it is refitted on its data."""
+    check_name(name)
+    with Store.find().open(write=True) as client:
+        from wordprint.tracking.registry import Registry
+        from wordprint.tracking.runs import find_run, model_id, settings_of
+
+        found = find_run(client, run)
+        if model_id(found):
+            registration = Registration(name, *Registry(client).add(name, found), found.info.run_id)
+            log.info("%s", registration)
+            return registration
+        parent = client.get_parent_run(found.info.run_id)
+        if parent is None:
+            raise WordprintError(
+                f"the run {found.info.run_name!r} has no model, and is not a trial"
+            )
+        with tempfile.TemporaryDirectory() as scratch:
+            recipe = json.loads(
+                Path(client.download_artifacts(parent.info.run_id, RECIPE, scratch)).read_bytes()
+            )
+    return _refit(name, settings_of(found), recipe, found.info.run_name, parent.data.tags["data"])
+
+
+def _refit(
+    name: str, settings: dict[str, Any], recipe: dict[str, Any], trial: str, data: str
+) -> Registration:
+    material = TrainingData(**{part: _reopen(*place) for part, place in recipe["material"].items()})
+    log.info("Refitting %s.", trial)
+    outer_folds = nests_for(material, splits.cross_validation(material.corpus))
+    trials = tune_all([Search("refit", settings)], material, outer_folds, 0)
+    recogniser = fit_best(
+        Assessor(material), trials, outer_folds, false_accept=recipe["false_accept"]
+    ).recogniser
+
+    def write(folder: Path) -> None:
+        record_training(
+            folder,
+            recogniser,
+            material,
+            [],
+            experiment="train",
+            name=f"{trial}, refitted",
+            data=data,
+            register=name,
+        )
+
+    done = publish_training(name, recogniser, write, [])
+    return Registration(name, done.version, done.alias, done.run_id)
+
+
+def _reopen(path: str, fingerprint: str) -> Corpus:
+    folder = project_root() / path
+    if (folder / "manifest.csv").exists() and (corpus := Corpus(folder)).fingerprint == fingerprint:
+        return corpus
+    raise WordprintError(
+        f"{path} no longer holds the clips of that trial; `dvc checkout` them or train again"
+    )

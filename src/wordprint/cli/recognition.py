@@ -1,0 +1,137 @@
+"""`train`, `evaluate` and `predict`."""
+
+import argparse
+import json
+import logging
+from argparse import Namespace
+from typing import Any
+
+import wordprint
+from wordprint.cli.options import (
+    DATA_HELP,
+    MODEL_HELP,
+    add_command,
+    add_pattern,
+    positive_int,
+)
+from wordprint.cli.output import INTERVAL, emit, emit_results, estimate_fields
+
+_CLOSING = {
+    "unseen_speaker": "Accuracy on speakers that it had not heard: %s.",
+    "held_out_clip": (
+        "Accuracy on held-out clips: %s. For a new voice this is likely too high, as the clips "
+        "could not be divided by speaker. Record each word by several people, and name the files "
+        "like yes/anna_1.wav, or give a CSV with a speaker column, or a --pattern."
+    ),
+}
+
+
+log = logging.getLogger(__name__)
+
+
+def add_commands(commands: Any) -> None:
+    parser = add_command(commands, train, "tune, track and register a model of your words")
+    parser.add_argument("data", nargs="?", metavar="DATA", help=DATA_HELP)
+    parser.add_argument("--name", required=True, help="the name to register it under")
+    parser.add_argument("--words", default="", help='typed words to synthesise: "yes,no,lights on"')
+    parser.add_argument("--voice", action="append", help="a Piper voice for --words; repeatable")
+    parser.add_argument(
+        "--features", metavar="FAMILY", help="encoder (default), cepstra, blocks, ..."
+    )
+    parser.add_argument("--fast", action="store_true", help="a smaller encoder, for speed")
+    parser.add_argument("--trials", type=positive_int, metavar="N", help="the most settings to try")
+    parser.add_argument(
+        "--false-accept",
+        type=float,
+        metavar="RATE",
+        help="the share of other words to let through (0.1)",
+    )
+    parser.add_argument(
+        "--set",
+        type=_setting,
+        action="append",
+        metavar="KEY=VALUE",
+        help="pin a setting, or search a JSON list",
+    )
+    add_pattern(parser)
+
+    parser = add_command(commands, evaluate, "score a model on labelled recordings")
+    parser.add_argument("data", metavar="DATA", help=DATA_HELP)
+    parser.add_argument("--model", required=True, help=MODEL_HELP)
+    add_pattern(parser)
+
+    parser = add_command(commands, predict, "name the word in each recording")
+    parser.add_argument("audio", nargs="+", metavar="AUDIO", help="files or folders")
+    parser.add_argument("--model", required=True, help=MODEL_HELP)
+
+
+def train(arguments: Namespace) -> None:
+    if not (arguments.data or arguments.words):
+        arguments.misuse("give DATA, --words, or both")
+    optional = {
+        "features": arguments.features,
+        "trials": arguments.trials,
+        "voices": arguments.voice,
+        "false_accept": arguments.false_accept,
+        "settings": arguments.set and dict(arguments.set),
+    }
+    given = {name: value for name, value in optional.items() if value is not None}
+    done = wordprint.train(
+        arguments.data,
+        name=arguments.name,
+        words=arguments.words,
+        fast=arguments.fast,
+        pattern=arguments.pattern,
+        **given,
+    )
+    if done.protocol:
+        log.info(_CLOSING[done.protocol], done.accuracy)
+    else:
+        log.info(
+            "Trained on synthetic speech alone, so its accuracy on people is not known; "
+            "`wordprint evaluate` measures it on recordings."
+        )
+    row = vars(done) | estimate_fields(done.accuracy, "accuracy")
+    emit(
+        [row],
+        arguments.form,
+        ["name", "version", "alias", "protocol", "accuracy", *INTERVAL, "run_id"],
+    )
+
+
+def evaluate(arguments: Namespace) -> int:
+    done = wordprint.evaluate(arguments.data, model=arguments.model, pattern=arguments.pattern)
+    if arguments.form == "json":
+        figures = {
+            key: value for name, e in done.figures.items() for key, value in e.named(name).items()
+        }
+        emit([figures | {k: v for k, v in vars(done).items() if k != "figures"}], "json", [])
+    else:
+        named = done.figures | {
+            f"accuracy of {word}": estimate for word, estimate in done.by_word.items()
+        }
+        emit(
+            ({"figure": name, **estimate_fields(e)} for name, e in named.items()),
+            arguments.form,
+            ["figure", "value", *INTERVAL],
+        )
+    return any(finding.problem == "unreadable" for finding in done.findings)
+
+
+def predict(arguments: Namespace) -> int:
+    from wordprint.api.predict import load, predictions
+    from wordprint.inference.recogniser import Prediction
+
+    if (model := load(arguments.model)).card.synthetic == "all":
+        log.warning("This model was trained on synthetic speech alone.")
+    return emit_results(predictions(arguments.audio, model=model), Prediction, arguments.form)
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE")
+    try:
+        return key, json.loads(value)
+    except ValueError:
+        return key, value

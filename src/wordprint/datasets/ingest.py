@@ -1,0 +1,111 @@
+"""Decode a listing into a corpus, and check it on the way. The user's files are only read."""
+
+import logging
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple
+from pathlib import Path
+
+from wordprint.audio.clip import MAX_WORD_SECONDS, Clip
+from wordprint.audio.decode import load, name_of
+from wordprint.base.errors import AudioError, WordprintError
+from wordprint.base.files import file_hash
+from wordprint.base.parallel import batches, parallel_map, progress
+from wordprint.base.tables import save_table
+from wordprint.datasets.corpus import Corpus, ManifestRow
+from wordprint.datasets.listing import Entry, Finding, Listing
+
+_CLIPPED = 0.01  # share of samples on the peak
+_FINDINGS = ["path", "problem", "detail", "skipped"]
+
+Decoded = tuple[tuple[ManifestRow, Clip] | None, Finding | None]
+
+log = logging.getLogger(__name__)
+
+
+def ingest(
+    listing: Listing, folder: Path, *, keep_silent: bool = True
+) -> tuple[Corpus, list[Finding]]:
+    """The usable clips, stored in `folder`, and all that was wrong with any file.
+
+    A clip without speech is kept, as a model fails on it and so it belongs in the score.
+    """
+    findings = list(listing.findings)
+
+    def decode(entries: Sequence[Entry]) -> list[Decoded]:
+        return [_decode(entry, keep_silent) for entry in entries]
+
+    def usable() -> Iterator[tuple[ManifestRow, Clip]]:
+        work = batches(listing.entries, 32)
+        for batch in progress(parallel_map(decode, work, local=True), "reading", len(work)):
+            findings.extend(finding for _, finding in batch if finding)
+            yield from (clip for clip, _ in batch if clip)
+
+    corpus = Corpus.write(folder, usable())
+    repeats = dict(_repeats(corpus.items))
+    corpus = corpus.take(row for row in range(len(corpus)) if row not in repeats).save()
+    return corpus, sorted([*findings, *repeats.values()], key=astuple)
+
+
+def require_examples(words: Sequence[str], listed: Sequence[str] = ()) -> None:
+    """Refuse data that cannot train. A `listed` word whose files were all skipped counts as 0."""
+    counts = Counter(words)
+    for word in sorted({*listed, *words}):
+        if counts[word] < 2:
+            has = "1 usable recording" if counts[word] else "no usable recording"
+            raise WordprintError(f"{word!r} has {has}; training needs at least 2 of each word")
+    if len(counts) < 2:
+        raise WordprintError(f"training needs at least 2 words, and the data has {len(counts)}")
+
+
+def describe(corpus: Corpus) -> str:
+    speakers = set(corpus.speakers) - {""}
+    who = f"{len(speakers)} speaker{'s' * (len(speakers) != 1)}" if speakers else "speakers unknown"
+    return f"{len(set(corpus.words))} words, {who}, {len(corpus)} clips"
+
+
+def log_findings(findings: Sequence[Finding]) -> None:
+    for finding in findings:
+        verb = "Skipped" if finding.skipped else "Check"
+        log.warning("%s %s: %s (%s)", verb, finding.path, finding.problem, finding.detail)
+
+
+def save_findings(path: Path, findings: Sequence[Finding]) -> None:
+    save_table(path, _FINDINGS, map(astuple, findings))
+
+
+def _decode(entry: Entry, keep_silent: bool) -> Decoded:
+    try:
+        recording = load(entry.audio)
+    except AudioError as error:
+        cause = str(error).removeprefix(f"{name_of(entry.audio)}: ")
+        return None, Finding(entry.path, "unreadable", cause, True)
+    clip = Clip.from_samples(recording.samples)
+    sha256 = file_hash(Path(entry.audio)) if isinstance(entry.audio, str | os.PathLike) else ""
+    kept = ManifestRow(entry.path, entry.word, entry.speaker, sha256, rate=recording.rate), clip
+    if clip.status == "no_speech":
+        finding = Finding(entry.path, "silent", "no speech was found in it", not keep_silent)
+        return kept if keep_silent else None, finding
+    if clip.status == "too_long":
+        detail = f"over {MAX_WORD_SECONDS} s of sound, which is more than one word or phrase"
+        return None, Finding(entry.path, "too long", detail, True)
+    if recording.clipped > _CLIPPED:
+        detail = f"{recording.clipped:.0%} of the samples lie on the peak"
+        return kept, Finding(entry.path, "clipped", detail, False)
+    return kept, None
+
+
+def _repeats(items: Sequence[ManifestRow]) -> Iterator[tuple[int, Finding]]:
+    """Rows to drop: all but the first of equal recordings, and that too if their words differ."""
+    alike = defaultdict(list)
+    for row, item in enumerate(items):
+        alike[item.sound].append(row)
+    for rows in alike.values():
+        words = sorted({items[row].word for row in rows})
+        for row in rows if len(words) > 1 else rows[1:]:
+            if len(words) > 1:
+                problem, detail = "two words", f"the same recording is under {', '.join(words)}"
+            else:
+                problem, detail = "duplicate", f"the same recording as {items[rows[0]].path}"
+            yield row, Finding(items[row].path, problem, detail, True)

@@ -1,0 +1,76 @@
+"""What a source of labelled recordings holds, before any of them is decoded."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from wordprint.audio.decode import Source
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One labelled recording. An empty speaker is an unknown one."""
+
+    path: str  # as the user would name it
+    word: str
+    speaker: str
+    audio: Source
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that the check of the data saw."""
+
+    path: str
+    problem: str
+    detail: str
+    skipped: bool
+
+
+@dataclass(frozen=True)
+class Listing:
+    entries: list[Entry]
+    layout: str  # how the words and speakers were told, for showing to the user
+    findings: list[Finding] = field(default_factory=list)
+
+
+def normalise_label(label: str) -> str:
+    """A label in composed form, with single spaces and nothing invisible at its ends."""
+    text = label.encode(errors="replace").decode()
+    return " ".join(unicodedata.normalize("NFC", text).strip("\ufeff\u200b\u200e\u200f").split())
+
+
+def label_key(label: str) -> str:
+    """What is equal between two ways of typing one word or name."""
+    return normalise_label(label).casefold()
+
+
+def unify_labels(entries: Sequence[Entry]) -> list[Entry]:
+    """Give `Yes`, `yes` and ` yes` the commonest of their spellings; speakers likewise."""
+    words = _commonest(entry.word for entry in entries)
+    speakers = _commonest(entry.speaker for entry in entries)
+    return [replace(e, word=words[e.word], speaker=speakers[e.speaker]) for e in entries]
+
+
+def select(
+    entries: Sequence[Entry], *, min_clips: int, max_clips: int | None, one_a_speaker: bool
+) -> list[Entry]:
+    """In order of file name, up to `max_clips` of each word that has at least `min_clips`."""
+    chosen: dict[str, list[Entry]] = defaultdict(list)
+    heard = set()
+    for entry in sorted(entries, key=lambda entry: (Path(entry.path).name, entry.path)):
+        if not (one_a_speaker and entry.speaker and (entry.word, entry.speaker) in heard):
+            heard.add((entry.word, entry.speaker))
+            chosen[entry.word].append(entry)
+    kept = (clips[:max_clips] for _, clips in sorted(chosen.items()) if len(clips) >= min_clips)
+    return [entry for clips in kept for entry in clips]
+
+
+def _commonest(labels: Iterable[str]) -> dict[str, str]:
+    counts = Counter(labels)
+    best: dict[str, str] = {}
+    for label in sorted(counts, key=lambda label: (counts[label], label), reverse=True):
+        best.setdefault(label_key(label), normalise_label(label))
+    return {label: best[label_key(label)] for label in counts}

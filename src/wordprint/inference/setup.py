@@ -1,0 +1,125 @@
+"""A setup is all that is chosen before fitting; a search is a space of setups and a budget."""
+
+import dataclasses
+import difflib
+import itertools
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeAlias, TypeVar
+
+from wordprint.base.component import Component
+from wordprint.base.errors import WordprintError
+from wordprint.base.space import Space, Value, extremes, options
+from wordprint.features import FAMILIES, Family
+from wordprint.inference.classifiers import CLASSIFIERS, Classifier
+
+Settings: TypeAlias = dict[str, Value]
+"""A setup as flat names and values, the way params.yaml, trials and runs show it."""
+
+Part = TypeVar("Part", bound=Component)
+
+
+@dataclass(frozen=True)
+class Setup:
+    family: Family
+    classifier: Classifier
+    augmented: bool = False  # whether it also trains on the augmented copies
+
+    @classmethod
+    def parse(cls, settings: Mapping[str, Value], *, check: bool = False) -> "Setup":
+        """`check` holds each value to its type and bounds, for settings that a person typed."""
+        family = _named(FAMILIES, "family", settings.get("family"))
+        classifier = _named(
+            CLASSIFIERS, "classifier", settings.get("classifier", family.classifier)
+        )
+        known = ["family", "classifier", "augmented", *_fields(family), *_fields(classifier)]
+        for key in settings.keys() - known:
+            raise WordprintError(
+                f"{family.name} with {classifier.name} has no {key!r}{did_you_mean(key, known)}"
+            )
+        if not isinstance(augmented := settings.get("augmented", False), bool):
+            raise WordprintError(f"augmented: {augmented!r} is neither true nor false")
+        if family.sparse and family.learn is Family.learn and not classifier.sparse:
+            raise WordprintError(f"{family.name} is too wide for {classifier.name}; use liblinear")
+        if family.sparse and settings.get("standardise"):
+            raise WordprintError(f"{family.name} is sparse, and cannot be standardised")
+        return cls(_build(family, settings, check), _build(classifier, settings, check), augmented)
+
+    @property
+    def settings(self) -> Settings:
+        return {
+            "family": self.family.name,
+            **self.family.get_params(),
+            "classifier": self.classifier.name,
+            **self.classifier.get_params(),
+            "augmented": self.augmented,
+        }
+
+
+@dataclass(frozen=True)
+class Search:
+    name: str
+    space: Space
+    trials: int | None = None  # None: every point of a finite space
+
+    @classmethod
+    def parse(cls, name: str, section: Space) -> "Search":
+        """From a section of params.yaml: the space, with its budget under `trials`."""
+        trials = section.get("trials")
+        if not (trials is None or (type(trials) is int and trials > 0)):
+            raise WordprintError(f"trials: {trials!r} is not a whole number above 0")
+        return cls(
+            name, {key: choice for key, choice in section.items() if key != "trials"}, trials
+        )
+
+    def check(self) -> "Search":
+        """Raise on any name or value of the space that could not be fitted."""
+        for key, choice in self.space.items():
+            if options(choice) == []:
+                raise WordprintError(f"{key}: the list is empty")
+            if options(choice) is None and self.trials is None:
+                raise WordprintError(f"{key}: a range without steps needs a number of `trials`")
+        for values in itertools.product(*map(extremes, self.space.values())):
+            Setup.parse(dict(zip(self.space, values, strict=True)), check=True)
+        return self
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """The end of a message about a name that is not one of `known`."""
+    names = list(known)
+    close = difflib.get_close_matches(typed.lower(), [name.lower() for name in names], 1)
+    meant = [name for name in names if name.lower() in close]
+    return f"; did you mean {meant[0]!r}?" if meant else f"; there are: {', '.join(names)}"
+
+
+def _named(table: Mapping[str, type[Part]], what: str, name: Value) -> type[Part]:
+    if str(name) not in table:
+        raise WordprintError(f"no {what} is called {name!r}{did_you_mean(str(name), table)}")
+    return table[str(name)]
+
+
+def _fields(part: type[Component]) -> list[str]:
+    return [field.name for field in dataclasses.fields(part)]
+
+
+def _build(part: type[Part], settings: Mapping[str, Any], check: bool) -> Part:
+    own = {key: settings[key] for key in _fields(part) if key in settings}
+    if check:
+        from pydantic import ValidationError
+
+        try:
+            _validator(part.name).validate_json(json.dumps(own), strict=True)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            where = f"{fault['loc'][0]}: {fault['input']!r}: " if fault["loc"] else ""
+            raise WordprintError(where + fault["msg"].removeprefix("Value error, ")) from None
+    return part(**own)
+
+
+@cache
+def _validator(name: str) -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter({**FAMILIES, **CLASSIFIERS}[name])
