@@ -75,8 +75,9 @@ def read_data(
 
 
 def _is_array_and_rate(audio: object) -> bool:
+    """In either order: SciPy and Gradio give the rate first."""
     return (
         isinstance(audio, tuple)
         and len(audio) == 2
-        and isinstance(audio[1], int | float | np.number)
+        and any(isinstance(part, int | float | np.number) for part in audio)
     )
