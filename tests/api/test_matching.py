@@ -96,6 +96,28 @@ def test_an_index_is_kept_by_content(lecture, project, monkeypatch):
     assert first[0].start + 2 in [pytest.approx(hit.start, abs=0.06) for hit in moved]
 
 
+def test_a_search_may_keep_nothing_and_be_abandoned(lecture, project, monkeypatch):
+    monkeypatch.setattr("wordprint.matching.index.user_cache", lambda kind: project / kind)
+    path, seconds = lecture[0], []
+    hits = wordprint.search(path, query=heard("esi"), keep_index=False, on_progress=seconds.append)
+    assert seconds == [pytest.approx(len(load(path).samples) / RATE, abs=0.02)]
+    assert not (project / "indexes").exists()
+    with pytest.raises(ZeroDivisionError):
+        wordprint.search(path, query=heard("esi"), on_progress=lambda seconds: seconds / 0)
+    assert not list(project.glob("indexes/*.i8"))
+    assert hits == wordprint.search(path, query=heard("esi"))
+
+
+def test_a_folder_of_words_folders_is_a_query_for_each(lecture, recordings):
+    path, middles = lecture
+    hits = {hit.query: hit for hit in wordprint.search(path, query=recordings, top=1)}
+    assert list(hits) == [str(recordings / word) for word in ("aia", "esi", "ou")]
+    assert any(
+        hits[str(recordings / "esi")].start < at < hits[str(recordings / "esi")].end
+        for at in middles
+    )
+
+
 def test_hits_are_written_as_csv_labels_and_clips_and_a_bad_file_costs_only_itself(
     lecture, project
 ):

@@ -3,7 +3,7 @@
 import io
 import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +12,7 @@ import numpy as np
 from wordprint.api.inputs import Audio, sources
 from wordprint.audio.clip import Clip
 from wordprint.audio.decode import Source, name_of
+from wordprint.audio.folders import find_audio
 from wordprint.base.arrays import Floats
 from wordprint.base.errors import AudioError, WordprintError
 from wordprint.base.parallel import parallel_map, progress
@@ -112,11 +113,16 @@ def search(
     query: Audio | Mapping[str, Audio],
     top: int | None = None,
     threshold: float | None = None,
+    keep_index: bool = True,
+    on_progress: Callable[[float], None] | None = None,
 ) -> Hits:
     """Find a spoken example in recordings.
 
     `query` is one word's example or examples, or a mapping from names to several such words. With
     `top`, each gets that many hits whatever their score; else those above the threshold.
+
+    Without `keep_index`, nothing of the recordings is written to disk. `on_progress` is told, for
+    each minute, how many seconds of a recording are indexed; what it raises ends the search.
     """
     if top is not None and top < 1:
         raise WordprintError(f"top is {top}, and must be at least 1")
@@ -124,7 +130,8 @@ def search(
         query = {os.fspath(query) if isinstance(query, str | os.PathLike) else "query": query}
     words = {
         name: dtw_barycentre([word_frames(clip, 0) for clip in _examples(each)])
-        for name, each in query.items()
+        for given in query.items()
+        for name, each in _words(*given).items()
     }
     floor = threshold if threshold is not None else -1 if top else thresholds().hit
     found: dict[str, list[Hit]] = {name: [] for name in words}
@@ -132,7 +139,7 @@ def search(
     hits.errors = []
     for source in _once(sources(audio)):
         try:
-            index = load_index(source, f"indexing {os.path.basename(name_of(source))}")
+            index = load_index(source, keep=keep_index, on_progress=on_progress)
         except AudioError as error:
             hits.errors.append(str(error))
             log.warning("Skipped %s", error)
@@ -149,6 +156,16 @@ def practice(attempt: Source, *, reference: Audio) -> Practice:
     """How close an attempt is to one or more reference pronunciations, and where it differs."""
     alignment = align(read_word(attempt), _examples(reference))
     return Practice(name_of(attempt), alignment.score, alignment.differences, alignment)
+
+
+def _words(name: str, examples: Audio) -> dict[str, Audio]:
+    """A folder that has all its audio in several folders is a word for each of them."""
+    if isinstance(examples, str | os.PathLike) and os.path.isdir(examples):
+        paths = [path.relative_to(examples) for path in find_audio(Path(examples))]
+        folders = dict.fromkeys(path.parts[0] for path in paths)
+        if len(folders) > 1 and all(len(path.parts) > 1 for path in paths):
+            return {os.path.join(name, folder): Path(examples, folder) for folder in folders}
+    return {name: examples}
 
 
 def _examples(audio: Audio) -> list[Clip]:

@@ -51,6 +51,8 @@ class WhisperEncoder:
         # Without VNNI, 8-bit sums overflow unless this is on; with it, they only get slower.
         if _VNNI.isdisjoint(np.show_config("dicts")["SIMD Extensions"].get("found", ())):
             options.add_session_config_entry("session.x64quantprecision", "1")
+        # KleidiAI rounds activations its own way, so recent ARM chips would give other frames.
+        options.add_session_config_entry("mlas.disable_kleidiai", "1")
         self.graph = graph
         # That fusion applies to a graph's last layer alone, which would then depend on the depth.
         self._session = onnxruntime.InferenceSession(

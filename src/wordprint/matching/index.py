@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wordprint.audio.decode import RATE, Source, stream
+from wordprint.audio.decode import RATE, Source, name_of, stream
 from wordprint.base.arrays import Floats, Ints
 from wordprint.base.files import atomic_write, code_fingerprint, file_hash, fingerprint, user_cache
 from wordprint.base.parallel import parallel_map, progress
@@ -22,8 +22,16 @@ _CONTEXT = 25  # frames that it hears on each side of those
 _WINDOWS = 30  # in a minute
 
 
-def load_index(source: Source, label: str = "indexing") -> Ints:
-    """(frames, width), mapped from the user's cache, and made first if it is not there."""
+def load_index(
+    source: Source, *, keep: bool = True, on_progress: Callable[[float], None] | None = None
+) -> Ints:
+    """(frames, width), mapped from the user's cache, and made first if it is not there.
+
+    Without `keep` it is made in memory. `on_progress` is told the seconds that have been indexed.
+    """
+    width = projection().axes.shape[1]
+    if not keep:
+        return np.concatenate([np.zeros((0, width), np.int8), *_minutes(source, on_progress)])
     settings = (
         file_hash(REFERENCE / "projection.safetensors"),
         code_fingerprint("audio", "features", "matching"),
@@ -31,11 +39,8 @@ def load_index(source: Source, label: str = "indexing") -> Ints:
     path = user_cache("indexes") / f"{fingerprint(_content(source), settings)}.i8"
     if not path.exists():
         with atomic_write(path) as partial, partial.open("wb") as file:
-            for minute in progress(
-                encode_stream(stream(source), window_frames), f"{label} (minutes)"
-            ):
+            for minute in _minutes(source, on_progress):
                 file.write(minute.tobytes())
-    width = projection().axes.shape[1]
     if not path.stat().st_size:
         return np.zeros((0, width), np.int8)
     return np.memmap(path, np.int8, "r").reshape(-1, width)
@@ -51,6 +56,15 @@ def encode_stream(blocks: Iterable[Floats], encode: Callable[[Floats], Floats]) 
     rows = parallel_map(middle, _windows(blocks), local=True)
     while minute := list(itertools.islice(rows, _WINDOWS)):
         yield np.concatenate(minute)
+
+
+def _minutes(source: Source, on_progress: Callable[[float], None] | None) -> Iterator[Ints]:
+    label, frames = f"indexing {os.path.basename(name_of(source))} (minutes)", 0
+    for minute in progress(encode_stream(stream(source), window_frames), label):
+        yield minute
+        frames += len(minute)
+        if on_progress:
+            on_progress(frames * FRAME / RATE)
 
 
 def _windows(blocks: Iterable[Floats]) -> Iterator[tuple[Floats, int, int]]:
