@@ -111,3 +111,20 @@ def test_selection_takes_each_speakers_first_clip_up_to_a_limit():
         "a/x_0",
         "a/y_0",
     ]
+
+
+def test_negatives_are_never_words(project):
+    negatives = ["_unknown_/anna_1.wav", "_Silence_/a.wav", "_background_noise_/street/b.flac"]
+    hidden = [".unreviewed/yes/anna_9.wav", "yes.dvc", ".gitignore"]
+    touch(fill(project, "{word}/{speaker}_{take}.wav"), [*negatives, *hidden])
+    listing = list_recordings(project)
+    assert labels(listing) == {(w, s) for w in WORDS for s in SPEAKERS}
+    assert {entry.path for entry in listing.negatives} == set(negatives)
+    assert (len(listing.entries), listing.findings) == (12, [])
+
+
+def test_speech_commands_names_its_unknown_words(project):
+    touch(project, ["go/a1_nohash_0.wav", "_unknown_/bed_b2_nohash_0.wav.wav", "_silence_/1.wav"])
+    listing = list_recordings(project)
+    assert labels(listing) == {("go", "a1"), ("bed", "b2")}
+    assert [entry.path for entry in listing.negatives] == ["_silence_/1.wav"]

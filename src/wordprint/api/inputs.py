@@ -11,7 +11,7 @@ import numpy as np
 from wordprint.audio.decode import Source, name_of
 from wordprint.audio.folders import find_audio, find_other_files
 from wordprint.base.errors import AudioError, WordprintError
-from wordprint.datasets.listing import Entry, Finding, Listing, unify_labels
+from wordprint.datasets.listing import Entry, Finding, Listing
 
 if TYPE_CHECKING:
     from wordprint.datasets.corpus import Corpus
@@ -53,10 +53,10 @@ def read_data(
         listing = list_recordings(Path(data), [pattern] if pattern else [])
     else:
         entries = [
-            Entry(f"{row}: {name_of(audio)}", str(word), "".join(map(str, speaker)), audio)
+            Entry(f"{row}: {name_of(audio)}", str(word), _speaker(*speaker), audio)
             for row, (audio, word, *speaker) in enumerate(data)
         ]
-        listing = Listing(unify_labels(entries), "given in Python")
+        listing = Listing.of(entries, "given in Python")
     corpus, findings = ingest(listing, folder)
     log_findings(findings)
     if not len(corpus):
@@ -72,6 +72,11 @@ def read_data(
                 ", ..." * (len(shown) > _SHOWN_WORDS),
             )
     return corpus, listing, findings
+
+
+def _speaker(name: object = None) -> str:
+    """None and NaN, which is what pandas gives for an empty cell, are unknown speakers."""
+    return "" if name is None or name != name else str(name)
 
 
 def _is_array_and_rate(audio: object) -> bool:

@@ -13,15 +13,14 @@ from wordprint.datasets.listing import (
     Entry,
     Finding,
     Listing,
+    is_negative,
     label_key,
     normalise_label,
-    unify_labels,
 )
 
 Labels = list[tuple[str, str] | None]  # a word and a speaker for each file, if it has them
 
 _SPEECH_COMMANDS = ["_unknown_/{word}_{speaker}_nohash_{take}", "{word}/{speaker}_nohash_{take}"]
-_NOISE_FOLDERS = ("_silence_", "_background_noise_")
 _DATE = re.compile(r"(19|20)\d\d(\d{4,})?")
 _TAKE = re.compile(r"(take|rec|recording|clip|sample|audio|voice|memo|track|copy|new|t|v)\d*")
 
@@ -30,8 +29,7 @@ def list_recordings(data: Path, patterns: Sequence[str] = ()) -> Listing:
     """The labelled recordings of a folder or a CSV. `patterns` override a folder's own layout."""
     if not data.exists():
         raise WordprintError(f"{data}: no such folder or CSV file")
-    listing = _list_folder(data, patterns) if data.is_dir() else _list_table(data)
-    return Listing(unify_labels(listing.entries), listing.layout, listing.findings)
+    return _list_folder(data, patterns) if data.is_dir() else _list_table(data)
 
 
 def resolve(folder: Path, typed: str) -> Path:
@@ -55,26 +53,38 @@ def _list_table(path: Path) -> Listing:
         Entry(line["path"], line["word"], line.get("speaker"), resolve(path.parent, line["path"]))
         for line in read_table(path, ["path", "word"])
     ]
-    return Listing(entries, "a CSV")
+    return Listing.of(entries, "a CSV")
 
 
 def _list_folder(folder: Path, patterns: Sequence[str]) -> Listing:
     files = find_audio(folder)
-    noise = {file.parent for file in files if file.parent.name in _NOISE_FOLDERS}
-    files = [file for file in files if file.parent not in noise]
+    spoken = compile_pattern(_SPEECH_COMMANDS[0])
+    negatives = {
+        file: Entry(file.relative_to(folder).as_posix(), label, "", file)
+        for file in files
+        for label in filter(is_negative, file.relative_to(folder).parts[:-1])
+        if not spoken.search(file.as_posix())
+    }
+    files = [file for file in files if file not in negatives]
     if not files:
         raise WordprintError(f"{folder}: no audio files in this folder")
     names = [
         PurePosixPath(normalise_label(f.relative_to(folder).with_suffix("").as_posix()))
         for f in files
     ]
+    if (
+        not patterns
+        and len({f.parent for f in files}) == 1
+        and all(n.name.isdigit() for n in names)
+    ):
+        names = [PurePosixPath(files[0].parent.resolve().name, name.name) for name in names]
+        patterns = ["{word}/*"]
     labels, layout = _by_pattern(names, patterns) if patterns else _by_layout(names)
     entries = []
     findings = [
         Finding(path.relative_to(folder).as_posix(), "not audio", "by the end of its name", True)
         for path in find_other_files(folder)
     ]
-    findings += [Finding(f"{path.name}/", "no word", "a folder of noise", True) for path in noise]
     for file, label in zip(files, labels, strict=True):
         path = file.relative_to(folder).as_posix()
         if label:
@@ -86,7 +96,7 @@ def _list_folder(folder: Path, patterns: Sequence[str]) -> Listing:
             f"{folder}: no file name fits {layout}, for example {names[0]}; put each word's "
             "recordings in a folder of its own, or give a pattern such as '{speaker}-{word}'"
         )
-    return Listing(entries, layout, findings)
+    return Listing.of([*entries, *negatives.values()], layout, findings)
 
 
 def _by_pattern(names: Sequence[PurePosixPath], patterns: Sequence[str]) -> tuple[Labels, str]:

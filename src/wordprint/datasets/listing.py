@@ -5,8 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self, TypeAlias
 
 from wordprint.audio.decode import Source
+
+UNKNOWN = "_unknown_"
+NEGATIVES = frozenset({UNKNOWN, "_silence_", "_background_noise_"})  # labels that are no word
+
+Span: TypeAlias = tuple[float, float]  # a start and an end, in the seconds that a player shows
 
 
 @dataclass(frozen=True)
@@ -17,6 +23,7 @@ class Entry:
     word: str
     speaker: str
     audio: Source
+    span: Span | None = None  # the part of the recording that is meant, if not all of it
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,18 @@ class Listing:
     entries: list[Entry]
     layout: str  # how the words and speakers were told, for showing to the user
     findings: list[Finding] = field(default_factory=list)
+    negatives: list[Entry] = field(default_factory=list)  # of any length, with no taught word
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry], layout: str, findings: Iterable[Finding] = ()) -> Self:
+        """With one spelling of each label, and the negatives set apart."""
+        words = [entry for entry in entries if not is_negative(entry.word)]
+        negatives = [entry for entry in entries if is_negative(entry.word)]
+        return cls(unify_labels(words), layout, list(findings), negatives)
+
+
+def is_negative(label: str) -> bool:
+    return label_key(label) in NEGATIVES
 
 
 def normalise_label(label: str) -> str:
