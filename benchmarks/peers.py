@@ -27,7 +27,7 @@ def run(shared: Path) -> None:
         models = {"digits": champion} | {name: wordprint.load(name) for name in ("fast", "light")}
 
     def ours(model, files):
-        return lambda: wordprint.predict(files, model=model)
+        return lambda: wordprint.predict(files, model=model, fork=True)
 
     def accuracy(model):
         return f"(unseen speakers: {model.card.evidence.accuracy.value:.3f})"

@@ -28,7 +28,7 @@ class Corpora:
 
     def kept(self, name: str, make: Callable[[Path], object]) -> Corpus:
         if not (self.folder / name).exists():
-            with atomic_write(self.folder / name) as partial:
+            with atomic_write(self.folder / name, keep_first=True) as partial:
                 make(partial)
         return Corpus(self.folder / name)
 

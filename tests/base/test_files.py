@@ -26,3 +26,16 @@ def test_the_root_is_dvcs_else_the_nearest_project_else_here(project, monkeypatc
     assert project_root() == project / "a"
     monkeypatch.setenv("DVC_ROOT", str(project))
     assert project_root() == project
+
+
+def test_a_folder_that_cannot_be_replaced_is_an_error_unless_it_is_a_cache(project):
+    def write(name, **how):
+        with atomic_write(project / "out", **how) as partial:
+            (partial / name).mkdir(parents=True)
+
+    (project / "out").mkdir()
+    write("first")
+    with pytest.raises(OSError, match="not empty"):
+        write("second")
+    write("third", keep_first=True)
+    assert [path.name for path in (project / "out").iterdir()] == ["first"]

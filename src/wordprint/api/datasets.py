@@ -85,6 +85,6 @@ def _background(avoid: Sequence[str], folder: Path) -> Corpus | None:
 def _keep(corpus: Corpus) -> Corpus:
     """Move a corpus to where `register` finds it again."""
     kept = project_cache("corpora") / corpus.fingerprint
-    with atomic_write(kept) as partial:
+    with atomic_write(kept, keep_first=True) as partial:
         shutil.move(corpus.folder, partial)
     return Corpus(kept)

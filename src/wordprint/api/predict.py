@@ -27,14 +27,17 @@ def load(model: Model) -> Recogniser:
     return _load(folder, (folder / DESCRIPTION).stat().st_ctime_ns)
 
 
-def predict(audio: Audio, *, model: Model) -> list[Prediction]:
-    """One answer for each recording. One that cannot be read has the status `error`."""
-    return list(predictions(audio, model=model))
+def predict(audio: Audio, *, model: Model, fork: bool = False) -> list[Prediction]:
+    """One answer for each recording. One that cannot be read has the status `error`.
+
+    `fork` shares a large batch among processes. Use it only in a program that runs no threads.
+    """
+    return list(predictions(audio, model=model, fork=fork))
 
 
-def predictions(audio: Audio, *, model: Model) -> Iterator[Prediction]:
+def predictions(audio: Audio, *, model: Model, fork: bool = False) -> Iterator[Prediction]:
     """`predict`, with each answer as soon as it is known."""
-    return load(model).predict(sources(audio))
+    return load(model).predict(sources(audio), fork=fork)
 
 
 def export(model: str | os.PathLike[str], folder: str | os.PathLike[str]) -> Path:

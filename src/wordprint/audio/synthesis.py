@@ -31,7 +31,7 @@ def speak(text: str, voice: str, take: int) -> Floats:
     """Samples of `text` in one of the `TAKES`, kept in the user's cache."""
     path = user_cache("speech") / f"{fingerprint(text, voice, TAKES[take], _REVISION)}.npy"
     if not path.exists():
-        with atomic_write(path) as partial:
+        with atomic_write(path, keep_first=True) as partial:
             np.save(partial, _synthesise(text, voice, *TAKES[take]))
     return np.load(path)
 

@@ -6,8 +6,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -46,19 +45,22 @@ def user_cache(kind: str) -> Path:
 
 
 @contextmanager
-def atomic_write(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path, *, keep_first: bool = False) -> Iterator[Path]:
     """A path to write a file or folder at, which becomes `path` only if the block succeeds.
 
-    A file replaces an older one. A folder that another process finished first is kept.
+    It replaces a file or an empty folder. `keep_first` is for caches that are named by their
+    content: what another process has finished there meanwhile is kept.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = Path(tempfile.mkdtemp(prefix=".partial-", dir=path.parent))
     try:
         yield scratch / path.name
+        with suppress(OSError):
+            path.rmdir()  # Windows replaces no folder, not even an empty one
         try:
             os.replace(scratch / path.name, path)
         except OSError:
-            if not (path.is_dir() and (scratch / path.name).is_dir()):
+            if not (keep_first and path.exists()):
                 raise
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
@@ -81,10 +83,3 @@ def fingerprint(*parts: Any) -> str:
 def file_hash(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-@cache
-def code_fingerprint(*layers: str) -> str:
-    """Changes with the source of the named layers, so that no cache outlives its code."""
-    sources = (path for layer in ("base", *layers) for path in (PACKAGE / layer).rglob("*.py"))
-    return fingerprint([file_hash(path) for path in sorted(sources)])

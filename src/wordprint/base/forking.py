@@ -14,9 +14,9 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import Any, TypeVar
 
 from joblib import cpu_count
-from threadpoolctl import threadpool_limits
 
 from wordprint.base.errors import WordprintError
+from wordprint.base.parallel import one_blas_thread
 
 Result = TypeVar("Result")
 
@@ -24,7 +24,10 @@ _work: Callable[[int], Any]  # in a worker
 
 
 def can_fork() -> bool:
-    """Another thread might hold a lock that a worker would inherit, and wait on for ever."""
+    """Another thread might hold a lock that a worker would inherit, and wait on for ever.
+
+    Only Python's threads can be seen here, so the caller must vouch for those of its libraries.
+    """
     alone = threading.active_count() == 1 and not multiprocessing.current_process().daemon
     return alone and sys.platform == "linux"
 
@@ -33,7 +36,7 @@ def fork_map(work: Callable[[int], Result], count: int) -> Iterator[Result]:
     """`work(0)` to `work(count - 1)`, in parallel and in order. Only the results are pickled."""
     context = multiprocessing.get_context("fork")
     workers = ProcessPoolExecutor(min(cpu_count(), count), context, _begin, (work,))
-    with threadpool_limits(1), workers:
+    with one_blas_thread(), workers:
         try:
             yield from workers.map(_do, range(count))
         except BrokenExecutor:

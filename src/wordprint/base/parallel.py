@@ -1,8 +1,10 @@
 """Spread work over this machine's cores or, if `WORDPRINT_CLUSTER` names one, a Dask cluster."""
 
 import os
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -11,6 +13,9 @@ from wordprint.base.errors import WordprintError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_lock = threading.RLock()
+_limits: list[Any] = []  # the one limit in force, once for each block that wants it
+
 # A failure abandons the tasks after it, which is no news beside the failure itself.
 warnings.filterwarnings("ignore", ".*You could benefit from adjusting the input task iterator")
 
@@ -18,7 +23,7 @@ warnings.filterwarnings("ignore", ".*You could benefit from adjusting the input 
 def parallel_map(
     work: Callable[..., Result], items: Iterable[Any], *shared: Any, local: bool = False
 ) -> Iterator[Result]:
-    """`work(item, *shared)` for each item, in parallel and in order. `here` keeps it off a cluster.
+    """`work(item, *shared)` for each item, in parallel and in order. `local` uses no cluster.
 
     Threads suffice, as the costly calls release the GIL. Each keeps to one BLAS thread, which is
     faster and makes the sums, and so the results, independent of the number of cores.
@@ -27,7 +32,6 @@ def parallel_map(
         yield from (work(item, *shared) for item in items)
         return
     from joblib import Parallel, delayed, parallel_config
-    from threadpoolctl import threadpool_limits
 
     if not local and (address := os.environ.get("WORDPRINT_CLUSTER")):
         _connect(address)
@@ -36,9 +40,25 @@ def parallel_map(
             parallel = Parallel(-1, return_as="generator", batch_size=1)
         yield from parallel(tasks)
         return
-    with threadpool_limits(1):
+    with one_blas_thread():
         tasks = (delayed(work)(item, *shared) for item in items)
         yield from Parallel(-1, "threading", return_as="generator")(tasks)
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """The limit is the whole process's, so of overlapping blocks the last to end lifts it."""
+    from threadpoolctl import threadpool_limits
+
+    with _lock:
+        _limits.append(_limits[0] if _limits else threadpool_limits(1))
+    try:
+        yield
+    finally:
+        with _lock:
+            limit = _limits.pop()
+            if not _limits:
+                limit.restore_original_limits()
 
 
 def batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
@@ -50,15 +70,13 @@ def progress(items: Iterable[Item], label: str, total: float | None = None) -> I
     from tqdm import tqdm
 
     class Bar(tqdm):
-        monitor_interval = 0  # that thread would live on, and rule out `forked`
+        monitor_interval = 0  # that thread would live on, and rule out forking
 
     return Bar(items, label, total, leave=False, disable=None, delay=0.5)
 
 
 def _on_one_core(work: Callable[..., Result], *arguments: Any) -> Result:
-    from threadpoolctl import threadpool_limits
-
-    with threadpool_limits(1):
+    with one_blas_thread():
         return work(*arguments)
 
 

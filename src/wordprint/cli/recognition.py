@@ -124,7 +124,9 @@ def predict(arguments: Namespace) -> int:
 
     if (model := load(arguments.model)).card.synthetic == "all":
         log.warning("This model was trained on synthetic speech alone.")
-    return emit_results(predictions(arguments.audio, model=model), Prediction, arguments.form)
+    return emit_results(
+        predictions(arguments.audio, model=model, fork=True), Prediction, arguments.form
+    )
 
 
 def _setting(text: str) -> tuple[str, Any]:

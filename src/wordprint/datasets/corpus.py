@@ -1,4 +1,4 @@
-"""A corpus on disk: a manifest, and every clip's samples in one file that is mapped, not read."""
+"""A corpus on disk: a manifest, and every clip's samples in one file."""
 
 import dataclasses
 import hashlib
@@ -74,7 +74,8 @@ class Corpus:
 
     def __getitem__(self, row: int) -> Clip:
         item = self.items[row]
-        pcm = self._pcm[item.offset : item.offset + item.length] if item.length else np.zeros(0)
+        # Not mapped, as Windows can neither move nor delete a mapped file.
+        pcm = np.fromfile(self.folder / "samples.pcm", "<i2", item.length, offset=2 * item.offset)
         return Clip(np.multiply(pcm, 1 / _FULL_SCALE, dtype=np.float32), item.start, item.end)
 
     @cached_property
@@ -115,10 +116,6 @@ class Corpus:
                 for i in self.items
             ]
         )
-
-    @cached_property
-    def _pcm(self) -> Ints:
-        return np.asarray(np.memmap(self.folder / "samples.pcm", "<i2", "r"))
 
 
 def read_manifest(folder: Path) -> list[ManifestRow]:

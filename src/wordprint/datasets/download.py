@@ -28,7 +28,7 @@ def download(url: str, sha256: str, cache: Path, *, retries: int = 2) -> Path:
 
     pooch.get_logger().setLevel(logging.ERROR)
     log.info("Downloading %s", url)
-    with atomic_write(folder) as partial:
+    with atomic_write(folder, keep_first=True) as partial:
         shelf = pooch.create(
             partial.parent,
             "",

@@ -48,7 +48,7 @@ def cross_validation(
 def by_clip(corpus: Corpus, rows: Ints, folds: int) -> list[Split]:
     """Folds that share out each word's clips evenly."""
     order = np.random.default_rng(0).permutation(rows)
-    order = order[np.argsort(corpus.words[order], kind="stable")]
+    order = order[np.lexsort((~corpus.spoken[order], corpus.words[order]))]
     count = min(folds, len(rows))
     return _splits(HELD_OUT, order, np.arange(len(order)) % count)
 
@@ -99,7 +99,7 @@ def _by_speaker(corpus: Corpus, rows: Ints, folds: int) -> list[Split]:
         filled[fold_of[speaker]] += sizes[speaker]
     splits = _splits(UNSEEN, named, fold_of[who])
     taught = sum(np.isin(corpus.words[s.test], corpus.words[s.train]).sum() for s in splits)
-    trainable = all(len(set(corpus.words[split.train])) > 1 for split in splits)
+    trainable = all(len(set(corpus.words[s.train[corpus.spoken[s.train]]])) > 1 for s in splits)
     return splits if trainable and taught >= 0.8 * len(named) else []
 
 

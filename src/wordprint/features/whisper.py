@@ -107,6 +107,6 @@ def _pretrained(size: Size, layers: int) -> WhisperEncoder:
         weights = hub.fetch(
             f"openai/whisper-{size}", "model.safetensors", revision, otherwise=otherwise
         )
-        with atomic_write(path) as partial:
+        with atomic_write(path, keep_first=True) as partial:
             partial.write_bytes(build_encoder(weights, layers))
     return WhisperEncoder(path.read_bytes())

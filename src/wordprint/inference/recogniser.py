@@ -74,9 +74,16 @@ class Recogniser:
     rejection: Rejection | None  # None in the studies' models, which always name a word
     card: Card
 
-    def predict(self, sources: Sequence[Source]) -> Iterator[Prediction]:
-        """One answer for each source, in order; a bad one costs only its own."""
-        for batch in self._predict_batches(batches(sources, _BATCH)):
+    def predict(self, sources: Sequence[Source], *, fork: bool = False) -> Iterator[Prediction]:
+        """One answer for each source, in order; a bad one costs only its own.
+
+        `fork` lets a large batch use worker processes, which is unsafe beside other threads.
+        """
+        # Workers would share an open file's position.
+        fork = (
+            fork and len(sources) >= _WORTH_FORKING and not any(hasattr(s, "read") for s in sources)
+        )
+        for batch in self._predict_batches(batches(sources, _BATCH), fork):
             yield from batch
 
     def decide(self, matrix: Matrix) -> Decisions:
@@ -93,12 +100,12 @@ class Recogniser:
         confidence = confidence * self.rejection.chance_taught(verification)
         return Decisions(closest, confidence, verification > self.rejection.threshold)
 
-    def _predict_batches(self, work: list[Sequence[Source]]) -> Iterator[list[Prediction]]:
-        # Hearing is many short calls: two threads at it spend longer passing the GIL than working.
-        predict = partial(self._predict, hearing=threading.Lock())
-        # Workers would share an open file's position.
-        opened = any(hasattr(source, "read") for batch in work for source in batch)
-        if len(work) * _BATCH >= _WORTH_FORKING and not opened:
+    def _predict_batches(
+        self, work: list[Sequence[Source]], fork: bool
+    ) -> Iterator[list[Prediction]]:
+        # Decoding is many short calls: two threads at it spend longer passing the GIL than working.
+        predict = partial(self._predict, decoding=threading.Lock())
+        if fork:
             from wordprint.base.forking import can_fork, fork_map
 
             if can_fork():
@@ -109,9 +116,9 @@ class Recogniser:
             else map(predict, work)
         )
 
-    def _predict(self, sources: Sequence[Source], hearing: threading.Lock) -> list[Prediction]:
-        with hearing:
-            heard = [_hear(source) for source in sources]
+    def _predict(self, sources: Sequence[Source], decoding: threading.Lock) -> list[Prediction]:
+        with decoding:
+            heard = [_read_clip(source) for source in sources]
         clips = {row: clip for row, clip in enumerate(heard) if isinstance(clip, Clip)}
         answers = {
             row: answer for row, answer in enumerate(heard) if isinstance(answer, Prediction)
@@ -129,7 +136,7 @@ class Recogniser:
         return [answers[row] for row in range(len(sources))]
 
 
-def _hear(source: Source) -> Clip | Prediction:
+def _read_clip(source: Source) -> Clip | Prediction:
     try:
         clip = Clip.read(source)
     except TooLongError:

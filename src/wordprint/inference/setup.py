@@ -1,16 +1,15 @@
 """A setup is all that is chosen before fitting; a search is a space of setups and a budget."""
 
 import dataclasses
-import difflib
 import itertools
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
 from wordprint.base.component import Component
-from wordprint.base.errors import WordprintError
+from wordprint.base.errors import WordprintError, did_you_mean
 from wordprint.base.space import Space, Value, extremes, options
 from wordprint.features import FAMILIES, Family
 from wordprint.inference.classifiers import CLASSIFIERS, Classifier
@@ -84,14 +83,6 @@ class Search:
         for values in itertools.product(*map(extremes, self.space.values())):
             Setup.parse(dict(zip(self.space, values, strict=True)), check=True)
         return self
-
-
-def did_you_mean(typed: str, known: Iterable[str]) -> str:
-    """The end of a message about a name that is not one of `known`."""
-    names = list(known)
-    close = difflib.get_close_matches(typed.lower(), [name.lower() for name in names], 1)
-    meant = [name for name in names if name.lower() in close]
-    return f"; did you mean {meant[0]!r}?" if meant else f"; there are: {', '.join(names)}"
 
 
 def _named(table: Mapping[str, type[Part]], what: str, name: Value) -> type[Part]:

@@ -10,8 +10,9 @@ import numpy as np
 
 from wordprint.audio.decode import RATE, Source, name_of, stream
 from wordprint.base.arrays import Floats, Ints
-from wordprint.base.files import atomic_write, code_fingerprint, file_hash, fingerprint, user_cache
+from wordprint.base.files import atomic_write, file_hash, fingerprint, user_cache
 from wordprint.base.parallel import parallel_map, progress
+from wordprint.base.source import code_fingerprint
 from wordprint.features.whisper import FRAME
 from wordprint.matching.frames import REFERENCE, projection, window_frames
 
@@ -34,11 +35,11 @@ def load_index(
         return np.concatenate([np.zeros((0, width), np.int8), *_minutes(source, on_progress)])
     settings = (
         file_hash(REFERENCE / "projection.safetensors"),
-        code_fingerprint("audio", "features", "matching"),
+        code_fingerprint(__name__),
     )
     path = user_cache("indexes") / f"{fingerprint(_content(source), settings)}.i8"
     if not path.exists():
-        with atomic_write(path) as partial, partial.open("wb") as file:
+        with atomic_write(path, keep_first=True) as partial, partial.open("wb") as file:
             for minute in _minutes(source, on_progress):
                 file.write(minute.tobytes())
     if not path.stat().st_size:

@@ -1,6 +1,6 @@
 """The stage that scores comparing and, where a labelled folder is named, searching."""
 
-from wordprint.base.files import code_fingerprint, fingerprint, project_root
+from wordprint.base.files import fingerprint, project_root
 from wordprint.matching.frames import thresholds
 from wordprint.pipeline import outputs
 from wordprint.pipeline.outputs import RUNS
@@ -32,11 +32,10 @@ def score() -> None:
         draw_scores(name, pairs, limits.same if shipped else None, figures / f"{name}.png")
         outputs.attach(RUNS / "matching" / name, [figures / f"{name}.png"])
         params = {"method": name, "search": given.search, **(vars(limits) if shipped else {})}
-        code = code_fingerprint("audio", "features", "matching", "studies/matching")
         RunRecord(
             "matching",
             f"{outputs.label(given.corpus, corpus)} {name}",
-            fingerprint(corpus.fingerprint, params, results[name], code),
+            fingerprint(corpus.fingerprint, params, results[name]),
             params,
             {"synthetic_" * corpus.synthetic + key: value for key, value in results[name].items()},
             {"data": given.corpus, "data_fingerprint": corpus.fingerprint},

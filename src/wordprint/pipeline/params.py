@@ -9,10 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from ruamel.yaml import YAML, YAMLError
 
 from wordprint.audio.synthesis import TAKES
-from wordprint.base.errors import WordprintError
+from wordprint.base.errors import WordprintError, did_you_mean
 from wordprint.base.space import Choice, options
 from wordprint.features.whisper import Size
-from wordprint.inference.setup import Search, did_you_mean
+from wordprint.inference.setup import Search
 
 Count = Annotated[int, Field(ge=1)]
 Natural = Annotated[int, Field(ge=0)]

@@ -1,10 +1,10 @@
 """Try every search space of params.yaml, before any stage does work."""
 
 from wordprint.audio.augment import EFFECTS
-from wordprint.base.errors import WordprintError
+from wordprint.base.errors import WordprintError, did_you_mean
 from wordprint.base.space import options
 from wordprint.datasets.layouts import compile_pattern
-from wordprint.inference.setup import Search, did_you_mean
+from wordprint.inference.setup import Search
 from wordprint.pipeline.params import Params, at
 from wordprint.studies import searches
 

@@ -82,7 +82,7 @@ def _download(store: Store, location: str) -> Path:
     name = fingerprint(store.uri, location, lasting is None and time.time())
     folder = user_cache("models") / name
     if not folder.exists():
-        with store.open(), atomic_write(folder) as partial:
+        with store.open(), atomic_write(folder, keep_first=True) as partial:
             from mlflow.artifacts import download_artifacts
 
             where = {"tracking_uri": store.uri, "registry_uri": store.uri}

@@ -4,11 +4,11 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from wordprint.base.files import code_fingerprint, fingerprint, project_root, write_json
+from wordprint.base.files import file_hash, fingerprint, project_root, write_json
 from wordprint.base.tables import save_table
 from wordprint.datasets.ingest import describe
 from wordprint.inference.recogniser import Recogniser
-from wordprint.inference.storage import save_model
+from wordprint.inference.storage import DESCRIPTION, save_model
 from wordprint.tracking.record import ARTIFACTS, MODEL, ChildRun, RunRecord
 from wordprint.training.data import TrainingData
 from wordprint.training.tuning import Trial
@@ -51,11 +51,11 @@ def record_training(
         save_table(folder / ARTIFACTS / "trials.csv", ["search", "number", *columns], rows)
     params = recogniser.setup.settings | {"false_accept": false_accept}
     figures = {**card.metrics, **(metrics or {})}
-    code = code_fingerprint("audio", "datasets", "features", "inference", "training")
+    model = file_hash(folder / MODEL / DESCRIPTION)  # which holds its other files' hashes
     record = RunRecord(
         experiment,
         name,
-        fingerprint(experiment, name, material.fingerprint, params, trials, figures, code),
+        fingerprint(experiment, name, material.fingerprint, params, trials, figures, model),
         params,
         figures,
         {

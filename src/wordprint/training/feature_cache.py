@@ -8,8 +8,9 @@ import numpy as np
 
 from wordprint.audio.clip import Clip
 from wordprint.base.arrays import Floats, Matrix
-from wordprint.base.files import atomic_write, code_fingerprint, fingerprint, project_cache
+from wordprint.base.files import atomic_write, fingerprint, project_cache
 from wordprint.base.parallel import batches, parallel_map, progress
+from wordprint.base.source import code_fingerprint
 from wordprint.datasets.corpus import Corpus
 from wordprint.features import Family
 
@@ -32,7 +33,7 @@ def extract_clips(family: Family, clips: Corpus | Sequence[Clip], *, local: bool
 def analyse(family: Family, corpus: Corpus, shelf: Path | None = None) -> Path:
     """The folder with the analyses that serve this family, made on `shelf` or in the cache."""
     base = family.base()
-    code = code_fingerprint("audio", "features")
+    code = code_fingerprint(type(base).__module__, __name__)
     name = f"{base.name}-{fingerprint(base.get_params(), corpus.fingerprint, code)}"
     folder = (shelf or project_cache("features")) / name
     shelved = () if shelf else _SHELVES.glob(f"*/{name}")
@@ -41,7 +42,7 @@ def analyse(family: Family, corpus: Corpus, shelf: Path | None = None) -> Path:
     work = progress(
         parallel_map(_analyse, _batches(corpus), base), base.name, -(-len(corpus) // _BATCH)
     )
-    with atomic_write(folder) as partial:
+    with atomic_write(folder, keep_first=True) as partial:
         _write(partial, (analysis for batch in work for analysis in batch))
     return folder
 

@@ -14,8 +14,9 @@ from optuna.samplers import BaseSampler, PartialFixedSampler, RandomSampler, TPE
 from optuna.storages.journal import JournalFileBackend, JournalStorage
 from optuna.trial import TrialState
 
-from wordprint.base.files import code_fingerprint, fingerprint, project_cache
+from wordprint.base.files import fingerprint, project_cache
 from wordprint.base.parallel import progress
+from wordprint.base.source import code_fingerprint
 from wordprint.base.space import Choice, Range, options
 from wordprint.inference.setup import Search, Settings
 
@@ -47,7 +48,7 @@ def run_search(
     unbroken one does. Only an `adaptive` search looks at scores to propose settings: one that
     feeds nested folds must not, or each fold's scored clips would shape its candidates.
     """
-    code = code_fingerprint("audio", "datasets", "features", "inference", "training")
+    code = code_fingerprint(objective.__module__, __name__)
     name = fingerprint(search.space, list(search.space), inputs, seed, adaptive, code)
     journal = project_cache("journals") / f"{name}.log"
     grid = _grid(search, seed, adaptive)

@@ -8,7 +8,6 @@ from functools import cached_property
 import numpy as np
 
 from wordprint.base.arrays import Floats, Ints, Matrix
-from wordprint.base.files import code_fingerprint
 from wordprint.datasets import splits
 from wordprint.datasets.corpus import Corpus
 from wordprint.inference.setup import Search, Settings, Setup
@@ -105,7 +104,6 @@ class PairStudy:
             corpus.fingerprint,
             self.material.corpus.band_hz,
             pairs,
-            code_fingerprint("studies/pairs"),
         )
         trials = run_search(search, objective, inputs=inputs, seed=self._seed, adaptive=adaptive)
         return [
