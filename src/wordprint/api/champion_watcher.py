@@ -1,6 +1,7 @@
 """Keep hold of whichever version a model's name stands for at the moment."""
 
 import logging
+import os
 import threading
 import time
 
@@ -17,7 +18,7 @@ log = logging.getLogger(__name__)
 class ChampionWatcher:
     """A local store is asked at nearly every call, and a slow or failing one seldom."""
 
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str | os.PathLike[str]) -> None:
         self._model, self._looking = model, threading.Lock()
         self._next_look, self._complaint = 0.0, ""
         located = locate(model)

@@ -23,7 +23,7 @@ def load(model: Model) -> Recogniser:
     """The recogniser that `model` names at this moment. Recent ones are not read again."""
     if isinstance(model, Recogniser):
         return model
-    folder = locate(os.fspath(model)).folder.resolve()
+    folder = locate(model).folder.resolve()
     return _load(folder, (folder / DESCRIPTION).stat().st_ctime_ns)
 
 
@@ -42,7 +42,7 @@ def predictions(audio: Audio, *, model: Model, fork: bool = False) -> Iterator[P
 
 def export(model: str | os.PathLike[str], folder: str | os.PathLike[str]) -> Path:
     """Copy a model to a new folder, where wordprint and MLflow load it with no store or network."""
-    source, target = locate(os.fspath(model)).folder, Path(folder).resolve()
+    source, target = locate(model).folder, Path(folder).resolve()
     load(source)
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise WordprintError(f"{folder}: already holds something; name a new or empty folder")

@@ -12,8 +12,9 @@ from wordprint.base.files import project_root
 from wordprint.datasets import splits
 from wordprint.datasets.corpus import Corpus
 from wordprint.inference.setup import Search
-from wordprint.tracking.model_uri import check_name
+from wordprint.tracking.names import check_name
 from wordprint.tracking.publish import Registration
+from wordprint.tracking.registry import Registry, model_id
 from wordprint.tracking.store import Store
 from wordprint.tracking.training_record import RECIPE, record_training
 from wordprint.training.cross_validation import Assessor
@@ -27,8 +28,7 @@ def register(run: str, *, name: str) -> Registration:
     """`run` is a run's id or name. A trial has no model, so it is refitted on its data."""
     check_name(name)
     with Store.find().open(write=True) as client:
-        from wordprint.tracking.registry import Registry
-        from wordprint.tracking.runs import find_run, model_id, settings_of
+        from wordprint.tracking.runs import find_run, settings_of
 
         found = find_run(client, run)
         if model_id(found):

@@ -3,20 +3,17 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from wordprint.api.inputs import Data
 from wordprint.api.predict import load
 from wordprint.base.errors import WordprintError
 from wordprint.inference.estimate import Estimate
 from wordprint.inference.recogniser import Recogniser
-from wordprint.tracking.model_uri import CHALLENGER, CHAMPION
+from wordprint.tracking.names import CHALLENGER, CHAMPION
 from wordprint.tracking.publish import Registration, publish_pending
+from wordprint.tracking.registry import Registry, Version
 from wordprint.tracking.store import Store
 from wordprint.tracking.ui import run_ui
-
-if TYPE_CHECKING:
-    from wordprint.tracking.registry import Version
 
 log = logging.getLogger(__name__)
 
@@ -45,13 +42,11 @@ class RefusedError(WordprintError):
         self.contenders = contenders
 
 
-def models() -> list["Version"]:
+def models() -> list[Version]:
     """Every registered version."""
     if not (store := Store.find()).exists:
         return []
     with store.open() as client:
-        from wordprint.tracking.registry import Registry
-
         return Registry(client).versions()
 
 
@@ -65,8 +60,6 @@ def promote(
 ) -> Promotion:
     """Make a version, by default the challenger, the champion: unless it is worse, or may be."""
     with _existing_store().open() as client:
-        from wordprint.tracking.registry import Registry
-
         aliases = Registry(client).aliases(name)
     champion = aliases.get(CHAMPION)
     version = aliases.get(CHALLENGER) if version is None else version
@@ -96,8 +89,6 @@ def promote(
 def rollback(name: str) -> int:
     """Restore the champion before this one, and return its version."""
     with _existing_store().open(write=True) as client:
-        from wordprint.tracking.registry import Registry
-
         version = Registry(client).roll_back(name)
     log.info("%s version %d is the champion again.", name, version)
     return version

@@ -22,7 +22,7 @@ from wordprint.inference.calibration import FALSE_ACCEPT, softmax
 from wordprint.inference.classifiers.classifier import UNTRAINED
 from wordprint.inference.setup import Search, Setup
 from wordprint.studies.confusions import draw_confusions
-from wordprint.tracking.model_uri import check_name
+from wordprint.tracking.names import check_name
 from wordprint.tracking.record import ARTIFACTS
 from wordprint.tracking.training_record import record_training
 from wordprint.training.cross_validation import Assessor

@@ -43,15 +43,12 @@ def models(arguments: Namespace) -> None:
     versions = wordprint.models()
     if not versions:
         log.info("No model is registered yet.")
+    columns = ["name", "version", "aliases", "features"]
     if arguments.form:
-        emit(
-            map(vars, versions),
-            arguments.form,
-            ["name", "version", "aliases", "features", "metrics"],
-        )
+        emit(map(vars, versions), arguments.form, [*columns, "metrics"])
     else:
         rows = (vars(v) | {name: v.metrics.get(name) for name in _HEADLINES} for v in versions)
-        emit(rows, None, ["name", "version", "aliases", "features", *_HEADLINES])
+        emit(rows, None, [*columns, *_HEADLINES])
 
 
 def promote(arguments: Namespace) -> None:

@@ -1,10 +1,11 @@
-"""What needs a local store's own tables, which are private to MLflow and pinned by tests.
+"""Direct SQL on a local store's tables, which are private to MLflow and pinned by tests.
 
-Importing MLflow takes two seconds, which `predict` and an idle `dvc repro` cannot spare; so they
-ask here first, and go to MLflow on anything but a plain yes. No client can mend a moved store.
+Importing MLflow takes two seconds, which `predict` and an idle `dvc repro` cannot spare, and no
+MLflow client can mend the paths of a store that has moved.
 """
 
 import logging
+import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
@@ -12,9 +13,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from wordprint.tracking.names import FINGERPRINT
 from wordprint.tracking.record import RunRecord
-
-FINGERPRINT = "wordprint.fingerprint"  # tags a run, and a version once it has its alias
 
 _PATHS = {
     "experiments": ["artifact_location"],
@@ -22,66 +22,88 @@ _PATHS = {
     "logged_models": ["artifact_location"],
     "model_versions": ["storage_location", "source"],
 }
+_VERSIONS = "(SELECT * FROM model_versions WHERE current_stage != 'Deleted_Internal')"
 
 log = logging.getLogger(__name__)
 
 
-def find_version(
-    file: Path, name: str, alias: str | None, version: int | None
-) -> tuple[int, str] | None:
-    """The number and location of a model's version, named by alias or by number."""
-    aliased = "SELECT version FROM registered_model_aliases WHERE name = ?1 AND alias = ?2"
-    rows = _ask(
-        file,
-        "SELECT version, storage_location FROM model_versions WHERE name = ?1 "
-        f"AND version = coalesce(?3, ({aliased})) AND current_stage != 'Deleted_Internal'",
-        [name, alias, version],
-    )
-    return rows[0] if len(rows) == 1 and rows[0][1] else None
+class Database:
+    """It answers `model_uri` as `Registry` does. Only `follow_move` writes."""
 
+    def __init__(self, file: Path) -> None:
+        self._artifacts = file.parent / "mlruns"
+        # Not "ro", which cannot read past the journal that a killed writer left.
+        self._store = sqlite3.connect(f"{file.as_uri()}?mode=rw", uri=True, timeout=30)
 
-def holds(file: Path, records: Sequence[RunRecord], *, registered: bool) -> bool:
-    """Whether every record is logged and, if `registered`, is a version of its model."""
-    runs = _ask(
-        file,
-        "SELECT value, status FROM runs JOIN tags USING (run_uuid) "
-        "WHERE key = ? AND lifecycle_stage = 'active'",
-        [FINGERPRINT],
-    )
-    versions = _ask(file, "SELECT value, name FROM model_version_tags WHERE key = ?", [FINGERPRINT])
-    return all(status == "FINISHED" for _, status in runs) and all(
-        (r.fingerprint, "FINISHED") in runs
-        and (not (registered and r.register) or (r.fingerprint, r.register) in versions)
-        for r in records
-    )
+    def close(self) -> None:
+        self._store.close()
 
+    def names(self) -> list[str]:
+        return self._column("SELECT name FROM registered_models ORDER BY name")
 
-def follow_move(file: Path) -> None:
-    """MLflow stores absolute paths. If the project has moved, back up and rewrite them."""
-    here = file.parent / "mlruns"
-    marked = "experiment_id IN (SELECT experiment_id FROM experiment_tags WHERE key = ?)"
-    found = _ask(file, f"SELECT artifact_location FROM experiments WHERE {marked}", [FINGERPRINT])
-    homes = {location.rpartition("/")[0] for (location,) in found if location.startswith("file:")}
-    former = {home for home in homes if unquote(home) != unquote(here.as_uri())}
-    if not former or not here.is_dir():
-        return
-    log.info("The project has moved; updating the paths in %s (a backup is in mlruns/).", file.name)
-    with closing(sqlite3.connect(file, timeout=30)) as store:
-        with closing(sqlite3.connect(here / "before-move.db")) as backup:
-            store.backup(backup)
-        with store:
+    def aliases(self, name: str) -> dict[str, int]:
+        query = "SELECT alias, version FROM registered_model_aliases WHERE name = ?"
+        return dict(self._store.execute(query, [name]))
+
+    def numbers(self, name: str) -> list[int]:
+        return self._column(f"SELECT version FROM {_VERSIONS} WHERE name = ?", name)
+
+    def location(self, name: str, number: int) -> str:
+        query = "SELECT coalesce(storage_location, source) FROM model_versions"
+        return self._here(*self._column(f"{query} WHERE name = ? AND version = ?", name, number))
+
+    def logged_model(self, model_or_run: str) -> str | None:
+        found = self._column(
+            "SELECT artifact_location FROM logged_models WHERE ? IN (model_id, source_run_id) "
+            "AND lifecycle_stage = 'active' ORDER BY creation_timestamp_ms",
+            model_or_run,
+        )
+        return self._here(found[-1]) if found else None
+
+    def holds(self, records: Sequence[RunRecord], *, registered: bool) -> bool:
+        """Whether every record is logged and, if `registered`, is a version of its model."""
+        runs = self._store.execute(
+            "SELECT value, status FROM runs JOIN tags USING (run_uuid) "
+            "WHERE key = ? AND lifecycle_stage = 'active'",
+            [FINGERPRINT],
+        ).fetchall()
+        query = "SELECT value, name FROM model_version_tags WHERE key = ?"
+        versions = self._store.execute(query, [FINGERPRINT]).fetchall()
+        return all(status == "FINISHED" for _, status in runs) and all(
+            (r.fingerprint, "FINISHED") in runs
+            and (not (registered and r.register) or (r.version, r.register) in versions)
+            for r in records
+        )
+
+    def follow_move(self) -> None:
+        """MLflow stores absolute paths. If the project has moved, back up and rewrite them."""
+        if not (former := self._former_homes()) or not os.access(self._artifacts, os.W_OK):
+            return
+        log.info("The project has moved; updating the store's paths (a backup is in mlruns/).")
+        with closing(sqlite3.connect(self._artifacts / "before-move.db")) as backup:
+            self._store.backup(backup)
+        with self._store:
             for home in former:
                 for table, column in ((t, c) for t, columns in _PATHS.items() for c in columns):
-                    store.execute(
+                    self._store.execute(
                         f"UPDATE {table} SET {column} = ?2 || substr({column}, length(?1) + 1) "
                         f"WHERE substr({column}, 1, length(?1)) = ?1",
-                        [f"{home}/", f"{here.as_uri()}/"],
+                        [f"{home}/", f"{self._artifacts.as_uri()}/"],
                     )
 
+    def _here(self, location: str) -> str:
+        """Where a location is now, whether or not the store has followed its move."""
+        home = next((h for h in self._former_homes() if location.startswith(f"{h}/")), None)
+        return self._artifacts.as_uri() + location.removeprefix(home) if home else location
 
-def _ask(file: Path, query: str, values: Sequence[Any]) -> list[Any]:
-    try:
-        with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True, timeout=30)) as store:
-            return store.execute(query, values).fetchall()
-    except sqlite3.Error:
-        return []
+    def _former_homes(self) -> set[str]:
+        found = self._column(
+            "SELECT artifact_location FROM experiments JOIN experiment_tags USING (experiment_id) "
+            "WHERE key = ? AND artifact_location LIKE 'file:%'",
+            FINGERPRINT,
+        )
+        homes = {location.rpartition("/")[0] for location in found if self._artifacts.is_dir()}
+        return {home for home in homes if unquote(home) != unquote(self._artifacts.as_uri())}
+
+    def _column(self, query: str, *values: Any) -> list[Any]:
+        return [row[0] for row in self._store.execute(query, values)]

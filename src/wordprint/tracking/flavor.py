@@ -19,7 +19,7 @@ _LIBRARIES = (
     "annotated-types", "av", "joblib", "mlflow", "numpy", "onnxruntime", "platformdirs",
     "pywavelets", "safetensors", "scipy", "soxr", "threadpoolctl",
 )  # fmt: skip
-_BUNDLED = ("__init__.py", "base", "audio", "features", "matching", "inference", "tracking")
+_BUNDLED = ("base", "audio", "features", "matching", "inference", "tracking")
 _ANSWER = [field.name for field in dataclasses.fields(Prediction) if field.name != "path"]
 
 
@@ -54,15 +54,8 @@ def package(
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*An input example was not provided")
         code = Path(scratch) / PACKAGE.name
-
-        def unwanted(parent: str, names: list[str]) -> list[str]:
-            return [
-                n
-                for n in names
-                if n == "__pycache__" or (Path(parent) == PACKAGE and n not in _BUNDLED)
-            ]
-
-        shutil.copytree(PACKAGE, code, ignore=unwanted)
+        unused = {path.name for path in PACKAGE.iterdir()} - {"__init__.py", *_BUNDLED}
+        shutil.copytree(PACKAGE, code, ignore=shutil.ignore_patterns("__pycache__", *unused))
         mlflow.pyfunc.save_model(
             folder,
             loader_module=__name__,

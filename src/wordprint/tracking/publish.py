@@ -2,15 +2,15 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from shlex import quote
 
 from wordprint.base.files import project_root
-from wordprint.tracking import database
 from wordprint.tracking.record import RunRecord, find_records
-from wordprint.tracking.store import Store
+from wordprint.tracking.registry import Registry
+from wordprint.tracking.store import Store, StoreError
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,18 @@ class Registration:
 def is_published(folders: Sequence[Path], *, register: bool) -> bool:
     """A quick yes where a store on this machine lacks nothing. No means: ask `publish`."""
     store, records = Store.find(), [RunRecord.load(folder) for folder in folders]
-    return store.file is not None and database.holds(store.file, records, registered=register)
+    if not (store.file and store.exists):
+        return False
+    with suppress(StoreError), store.database() as database:
+        database.follow_move()
+        return database.holds(records, registered=register)
+    return False
 
 
 def publish(folders: Sequence[Path], *, register: bool = True) -> list[Registration]:
     """Log the records in `folders`, and register the models that ask for it."""
     store, registrations = Store.find(), []
     with store.open(write=True) as client:
-        from wordprint.tracking.registry import Registry
         from wordprint.tracking.runs import discard_unfinished, log_run
 
         if store.file:

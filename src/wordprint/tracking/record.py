@@ -30,6 +30,11 @@ class RunRecord:
     description: str
     children: list[ChildRun] = field(default_factory=list)
     register: str | None = None  # the name to register its model under
+    model_hash: str = ""  # of the model with its evidence: equal ones are one version
+
+    @property
+    def version(self) -> str:
+        return self.model_hash or self.fingerprint
 
     def save(self, folder: Path) -> None:
         write_json(folder / _FILE, self)

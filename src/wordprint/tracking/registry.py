@@ -1,19 +1,23 @@
 """Registered models: their versions, the champion and challenger aliases, and former champions."""
 
-import json
-from dataclasses import dataclass
+from __future__ import annotations
 
-from mlflow import MlflowClient
-from mlflow.entities import Run
-from mlflow.entities.model_registry import ModelVersion, RegisteredModel
+import json
+import os
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from wordprint.base.errors import WordprintError
-from wordprint.tracking.database import FINGERPRINT
-from wordprint.tracking.model_uri import CHALLENGER, CHAMPION
-from wordprint.tracking.runs import model_id
+from wordprint.tracking.names import CHALLENGER, CHAMPION, FINGERPRINT, MODEL_HASH, check_known
+
+if TYPE_CHECKING:
+    from mlflow import MlflowClient
+    from mlflow.entities import Run
+    from mlflow.entities.model_registry import ModelVersion, RegisteredModel
 
 _HISTORY = "wordprint.champions"  # a tag: the versions that have been champion, oldest first
 _REMEMBERED = 200
+_STORE = "MLFLOW_TRACKING_URI"
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,17 @@ class Registry:
             found.append(Version(version.name, number, own, params.get("family", ""), metrics))
         return sorted(found, key=lambda version: (version.name, version.version))
 
+    def names(self) -> list[str]:
+        return [model.name for model in self._models()]
+
+    def location(self, name: str, number: int) -> str:
+        return self._client.get_model_version_download_uri(name, str(number))
+
+    def logged_model(self, model_or_run: str) -> str | None:
+        is_model = model_or_run.startswith("m-")
+        model = model_or_run if is_model else model_id(self._client.get_run(model_or_run))
+        return model and self._client.get_logged_model(model).artifact_location
+
     def numbers(self, name: str) -> list[int]:
         return sorted(int(version.version) for version in self._versions() if version.name == name)
 
@@ -53,17 +68,15 @@ class Registry:
 
         The fingerprint goes on last, so a registration that was cut short is finished next time.
         """
-        fingerprint = run.data.tags.get(FINGERPRINT, run.info.run_id)
+        tags = run.data.tags
+        fingerprint = tags.get(MODEL_HASH) or tags.get(FINGERPRINT, run.info.run_id)
         own = [version for version in self._versions() if version.name == name]
         if done := [version for version in own if version.tags.get(FINGERPRINT) == fingerprint]:
             return int(done[0].version), None
-        if name not in [model.name for model in self._models()]:
+        if name not in self.names():
             self._client.create_registered_model(name)
         begun = next((version for version in own if version.run_id == run.info.run_id), None)
-        model, description = model_id(run), run.data.tags.get("mlflow.note.content")
-        version = begun or self._client.create_model_version(
-            name, f"models:/{model}", run.info.run_id, description=description, model_id=model
-        )
+        version = begun or self._create_version(name, run)
         number = int(version.version)
         alias = CHAMPION if self.aliases(name).get(CHAMPION, number) == number else CHALLENGER
         if alias == CHAMPION:
@@ -94,6 +107,19 @@ class Registry:
         self._remember(name, history)
         return history[-1]
 
+    def _create_version(self, name: str, run: Run) -> ModelVersion:
+        """MLflow looks the source up with a default client, which would open ./mlflow.db."""
+        model, description = model_id(run), run.data.tags.get("mlflow.note.content")
+        default = os.environ.get(_STORE)
+        os.environ[_STORE] = self._client.tracking_uri
+        try:
+            return self._client.create_model_version(
+                name, f"models:/{model}", run.info.run_id, description=description, model_id=model
+            )
+        finally:
+            del os.environ[_STORE]
+            os.environ.update({_STORE: default} if default else {})
+
     def _champions(self, name: str) -> list[int]:
         """The history, ending in today's champion even if that was set by hand in the UI."""
         history: list[int] = json.loads(self._model(name).tags.get(_HISTORY, "[]"))
@@ -104,10 +130,7 @@ class Registry:
         self._client.set_registered_model_tag(name, _HISTORY, json.dumps(history[-_REMEMBERED:]))
 
     def _model(self, name: str) -> RegisteredModel:
-        models = {model.name: model for model in self._models()}
-        if name not in models:
-            known = f"there are: {', '.join(models)}" if models else "train one first"
-            raise WordprintError(f"no model is registered as {name!r}; {known}")
+        check_known(name, self.names())
         return self._client.get_registered_model(name)
 
     def _models(self) -> list[RegisteredModel]:
@@ -115,3 +138,8 @@ class Registry:
 
     def _versions(self) -> list[ModelVersion]:
         return list(self._client.search_model_versions())
+
+
+def model_id(run: Run) -> str | None:
+    outputs = run.outputs.model_outputs if run.outputs else []
+    return outputs[-1].model_id if outputs else None

@@ -17,8 +17,9 @@ from mlflow.entities import Dataset, DatasetInput, LoggedModelOutput, Metric, Pa
 from wordprint.base.errors import WordprintError
 from wordprint.base.files import project_root
 from wordprint.tracking import flavor
-from wordprint.tracking.database import FINGERPRINT
+from wordprint.tracking.names import FINGERPRINT, MODEL_HASH
 from wordprint.tracking.record import ARTIFACTS, MODEL, RunRecord
+from wordprint.tracking.registry import model_id
 from wordprint.tracking.store import Store
 
 _PARENT = "mlflow.parentRunId"
@@ -35,6 +36,7 @@ def log_run(store: Store, client: MlflowClient, folder: Path) -> Run:
         _discard(client, run)
     tags = record.tags | _provenance()
     own = {FINGERPRINT: record.fingerprint, "mlflow.note.content": record.description}
+    own[MODEL_HASH] = record.version
     run_id = client.create_run(experiment, tags=tags | own, run_name=record.name).info.run_id
     try:
         _log_values(client, run_id, record.params, record.metrics)
@@ -77,12 +79,6 @@ def find_run(client: MlflowClient, reference: str) -> Run:
         )
         raise WordprintError(f"{problem}; give the Run ID that the MLflow UI shows")
     return client.get_run(found[0].info.run_id)
-
-
-def model_id(run: Run) -> str | None:
-    return next(
-        (output.model_id for output in (run.outputs.model_outputs if run.outputs else [])), None
-    )
 
 
 def settings_of(run: Run) -> dict[str, Any]:

@@ -3,15 +3,17 @@
 import logging
 import os
 import re
+import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from wordprint.base.errors import WordprintError
 from wordprint.base.files import atomic_write, project_root
-from wordprint.tracking import database
+from wordprint.tracking.database import Database
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
@@ -34,10 +36,9 @@ class Store:
         uri = os.environ.get("MLFLOW_TRACKING_URI")
         if uri and not uri.startswith(_SQLITE):
             return cls(uri, None)
-        file = Path(uri.removeprefix(_SQLITE)).resolve() if uri else project_root() / "mlflow.db"
-        if file.exists():
-            database.follow_move(file)
-        return cls(f"{_SQLITE}{file}", file)
+        given = uri and Path(unquote(uri.removeprefix(_SQLITE))).resolve()
+        file = given or project_root() / "mlflow.db"
+        return cls(_sqlite_uri(file), file)
 
     def __str__(self) -> str:
         return str(self.file or re.sub(r"(?<=//)[^/]*@", "", self.uri))
@@ -54,23 +55,44 @@ class Store:
         return (root / "mlruns" / experiment).as_uri()
 
     @contextmanager
+    def database(self) -> Iterator[Database]:
+        """A local store's tables, without MLflow."""
+        assert self.file
+        try:
+            with closing(Database(self.file)) as database:
+                yield database
+        except sqlite3.Error as error:
+            raise StoreError(f"the MLflow store at {self}: {error}") from error
+
+    @contextmanager
     def open(self, *, write: bool = False) -> Iterator["MlflowClient"]:
         """A client. On this machine writers take turns, so that they never see half a run."""
+        with self.errors(), self._lock() if write or not self.exists else nullcontext():
+            from mlflow import MlflowClient
+
+            if self.file and not self.file.exists():
+                _create(self.file)
+            client = MlflowClient(self.uri, self.uri)
+            if self.file:
+                with self.database() as database:
+                    database.follow_move()
+            yield client
+
+    @contextmanager
+    def errors(self) -> Iterator[None]:
+        """Make MLflow quiet and quick to fail, and turn its failures into `StoreError`."""
         # MLflow would go on trying a server that is down for four minutes.
         os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
         os.environ.setdefault("MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR", "1")
         os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
         os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
-        from mlflow import MlflowClient, MlflowException
+        from mlflow import MlflowException
         from sqlalchemy.exc import SQLAlchemyError
 
         logging.getLogger("mlflow").setLevel(logging.ERROR)
         logging.getLogger("alembic").setLevel(logging.ERROR)
         try:
-            with self._lock() if write or not self.exists else nullcontext():
-                if self.file and not self.file.exists():
-                    _create(self.file)
-                yield MlflowClient(self.uri, self.uri)
+            yield
         except (MlflowException, SQLAlchemyError) as error:
             cause = (
                 "no answer" if "Max retries" in str(error) else str(error).strip().splitlines()[0]
@@ -86,10 +108,14 @@ class Store:
         return FileLock(self.file.parent / "mlruns" / ".lock")
 
 
+def _sqlite_uri(file: Path) -> str:
+    return _SQLITE + str(file).replace("%", "%25").replace("?", "%3F")
+
+
 def _create(file: Path) -> None:
     """Under another name first: MLflow cannot open a database whose creation was cut short."""
     from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
 
     with atomic_write(file) as partial:
         default = (file.parent / "mlruns").as_uri()
-        SqlAlchemyStore(f"{_SQLITE}{partial}", default).engine.dispose()
+        SqlAlchemyStore(_sqlite_uri(partial), default).engine.dispose()

@@ -23,7 +23,7 @@ def serve(
     allow_hosts: Collection[str] = (),
 ) -> None:
     """Serve the API and its page, to be called by `host`, a loopback name or `allow_hosts`."""
-    watcher = ChampionWatcher(os.fspath(model)) if model else None
+    watcher = ChampionWatcher(model) if model else None
     app = create_app(watcher, {"localhost", "127.0.0.1", "::1", host, *allow_hosts})
     try:
         listener = socket.create_server(
