@@ -30,7 +30,7 @@ class RunRecord:
     description: str
     children: list[ChildRun] = field(default_factory=list)
     register: str | None = None  # the name to register its model under
-    model_hash: str = ""  # of the model with its evidence: equal ones are one version
+    model_hash: str = ""  # of the model, its evidence and the settings tried
 
     @property
     def version(self) -> str:

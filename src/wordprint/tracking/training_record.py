@@ -67,7 +67,7 @@ def record_training(
         f"{describe(material.corpus)}.{_ORIGINS[card.synthetic]}",
         [ChildRun(f"{name}: {t.search} {t.number}", dict(t.settings), t.metrics) for t in trials],
         register,
-        model,
+        fingerprint(model, [trial.settings for trial in trials]),
     )
     record.save(folder)
     return record
