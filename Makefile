@@ -32,7 +32,7 @@ choices: .venv/installed  ## Choose the fixed settings, each on material that do
 
 reference: .venv/installed  ## Remake the statistics that compare, search and practice ship with
 	.venv/bin/dvc repro audio@digits
-	.venv/bin/python -m wordprint.pipeline reference make "$(SHARED)/search"
+	.venv/bin/python src/stage.py reference make "$(SHARED)/search"
 
 pins: .venv/installed  ## Pin what pyproject.toml asks for, keeping the pins that still fit
 	.venv/bin/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -1,9 +1,7 @@
-# A stage depends on all the code that it imports: its own by name, and the rest through `code`.
-# tests/pipeline/test_stages.py holds it to that.
+# A stage depends on data/code/MODULE, the fingerprint of its module and all that this imports.
 
 vars:
-  # The code beside this file, also where an experiment runs in a copy of the project.
-  - stage: PYTHONPATH=src python -m wordprint.pipeline
+  - stage: python src/stage.py
 
 stages:
   sources:
@@ -14,25 +12,10 @@ stages:
       - data/sources: {persist: true}
 
   code:
-    desc: The code that every later stage uses
-    cmd: ${stage} code list_shared
-    deps:
-      - src/wordprint/base
-      - src/wordprint/audio
-      - src/wordprint/datasets
-      - src/wordprint/features
-      - src/wordprint/inference
-      - src/wordprint/training
-      - src/wordprint/studies/confusions.py
-      - src/wordprint/studies/markdown.py
-      - src/wordprint/studies/protocols.py
-      - src/wordprint/studies/searches.py
-      - src/wordprint/tracking/record.py
-      - src/wordprint/tracking/training_record.py
-      - src/wordprint/pipeline/code.py
-      - src/wordprint/pipeline/outputs.py
-      - src/wordprint/pipeline/params.py
-    outs: [data/code.json]
+    desc: Fingerprint each stage's code
+    cmd: ${stage} code run
+    deps: [src/wordprint]
+    outs: [data/code]
 
   audio:
     foreach: ${corpora}
@@ -41,9 +24,7 @@ stages:
       cmd: ${stage} audio decode ${key}
       deps:
         - data/sources/corpora/${key}.json
-        - data/code.json
-        - src/wordprint/pipeline/audio.py
-        - src/wordprint/pipeline/corpora.py
+        - data/code/audio
       params:
         - corpora.${key}
       outs:
@@ -51,24 +32,20 @@ stages:
 
   blocks_spectrograms:
     desc: The block report's spectrograms
-    cmd: ${stage} blocks spectrograms
+    cmd: ${stage} block_searches spectrograms
     deps:
       - data/audio/${blocks.corpus}
-      - data/code.json
-      - src/wordprint/studies/blocks
-      - src/wordprint/pipeline/blocks.py
+      - data/code/block_searches
     params: [blocks.corpus, blocks.spectrogram]
     outs: [data/features/base/blocks]
 
   blocks_sweep:
     desc: Sweep n with a default forest and SVM
-    cmd: ${stage} blocks search sweep
+    cmd: ${stage} block_searches search sweep
     deps:
       - data/audio/${blocks.corpus}
       - data/features/base/blocks
-      - data/code.json
-      - src/wordprint/studies/blocks
-      - src/wordprint/pipeline/blocks.py
+      - data/code/block_searches
     params:
       - seed
       - blocks.corpus
@@ -79,14 +56,12 @@ stages:
 
   blocks_table:
     desc: The report's Table I, at the chosen n
-    cmd: ${stage} blocks search table
+    cmd: ${stage} block_searches search table
     deps:
       - data/audio/${blocks.corpus}
       - data/features/base/blocks
       - data/trials/blocks/sweep.json
-      - data/code.json
-      - src/wordprint/studies/blocks
-      - src/wordprint/pipeline/blocks.py
+      - data/code/block_searches
     params:
       - seed
       - blocks.corpus
@@ -98,12 +73,10 @@ stages:
 
   blocks_joint:
     desc: Search the blocks and the classifier together
-    cmd: ${stage} blocks search joint
+    cmd: ${stage} block_searches search joint
     deps:
       - data/audio/${blocks.corpus}
-      - data/code.json
-      - src/wordprint/studies/blocks
-      - src/wordprint/pipeline/blocks.py
+      - data/code/block_searches
     params:
       - seed
       - blocks.corpus
@@ -114,7 +87,7 @@ stages:
   blocks:
     desc: Refit, score and draw the block study
     cmd:
-      - ${stage} blocks conclude
+      - ${stage} blocks fit
       - ${stage} publish log_now blocks
     deps:
       - data/audio/${blocks.corpus}
@@ -122,9 +95,7 @@ stages:
       - data/trials/blocks/sweep.json
       - data/trials/blocks/table.json
       - data/trials/blocks/joint.json
-      - data/code.json
-      - src/wordprint/studies/blocks
-      - src/wordprint/pipeline/blocks.py
+      - data/code/blocks
     params:
       - seed
       - blocks.corpus
@@ -144,9 +115,7 @@ stages:
       cmd: ${stage} pairs family ${key}
       deps:
         - data/audio/${pairs.corpus}
-        - data/code.json
-        - src/wordprint/studies/pairs
-        - src/wordprint/pipeline/pairs.py
+        - data/code/pairs
       params:
         - seed
         - pairs.corpus
@@ -167,9 +136,7 @@ stages:
       - data/audio/${pairs.corpus}
       - data/trials/pairs
       - data/families
-      - data/code.json
-      - src/wordprint/studies/pairs
-      - src/wordprint/pipeline/pairs.py
+      - data/code/pairs
     params:
       - seed
       - pairs
@@ -182,12 +149,11 @@ stages:
 
   background:
     desc: Speak other words than those of any corpus
-    cmd: ${stage} audio background
+    cmd: ${stage} augmentation background
     deps:
       - data/sources/background.json
-      - data/code.json
-      - src/wordprint/pipeline/audio.py
-      - src/wordprint/pipeline/corpora.py
+      - data/code/augmentation
+      - src/wordprint/datasets/background.txt
     params: [recognisers.background_words]
     outs: [data/background]
 
@@ -195,32 +161,30 @@ stages:
     foreach: ${corpora}
     do:
       desc: Make altered copies of a corpus, and add synthetic voices
-      cmd: ${stage} audio augment ${key}
+      cmd: ${stage} augmentation augment ${key}
       deps:
         - data/audio/${key}
         - data/sources/background.json
-        - data/code.json
-        - src/wordprint/pipeline/audio.py
-        - src/wordprint/pipeline/corpora.py
+        - data/code/augmentation
       params:
         - seed
         - augmentation
         - corpora.${key}
       outs:
         - data/augmented/${key}
+        - data/typed/${key}
 
   encode:
     foreach: ${corpora}
     do:
       desc: Run the encoders over a corpus, its copies and the background
-      cmd: ${stage} recognisers encode ${key}
+      cmd: ${stage} encoding encode ${key}
       deps:
         - data/audio/${key}
         - data/augmented/${key}
+        - data/typed/${key}
         - data/background
-        - data/code.json
-        - src/wordprint/studies/recognisers
-        - src/wordprint/pipeline/recognisers.py
+        - data/code/encoding
       params:
         - recognisers.searches
         - corpora.${key}
@@ -231,15 +195,14 @@ stages:
     foreach: ${corpora}
     do:
       desc: Try every search's setups on every split's inner folds
-      cmd: ${stage} recognisers tune ${key}
+      cmd: ${stage} tuning search ${key}
       deps:
         - data/audio/${key}
         - data/augmented/${key}
+        - data/typed/${key}
         - data/background
         - data/features/base/${key}
-        - data/code.json
-        - src/wordprint/studies/recognisers
-        - src/wordprint/pipeline/recognisers.py
+        - data/code/tuning
       params:
         - seed
         - recognisers.searches
@@ -257,12 +220,11 @@ stages:
       deps:
         - data/audio/${key}
         - data/augmented/${key}
+        - data/typed/${key}
         - data/background
         - data/features/base/${key}
         - data/trials/${key}.json
-        - data/code.json
-        - src/wordprint/studies/recognisers
-        - src/wordprint/pipeline/recognisers.py
+        - data/code/recognisers
       params:
         - recognisers.false_accept
         - corpora.${key}
@@ -282,9 +244,7 @@ stages:
       deps:
         - data/runs/${key}/model
         - data/audio/${item.corpus}
-        - data/code.json
-        - src/wordprint/studies/recognisers
-        - src/wordprint/pipeline/recognisers.py
+        - data/code/recognisers
       params:
         - transfer.${key}
       outs:
@@ -300,10 +260,8 @@ stages:
     deps:
       - data/audio/${matching.corpus}
       - data/sources/search.json
-      - data/code.json
-      - src/wordprint/matching
-      - src/wordprint/studies/matching
-      - src/wordprint/pipeline/matching.py
+      - data/code/matching
+      - src/wordprint/matching/reference
     params: [matching]
     outs: [data/runs/matching]
     metrics:
@@ -316,8 +274,7 @@ stages:
     cmd: ${stage} report write
     deps:
       - data/runs
-      - data/code.json
-      - src/wordprint/pipeline/report.py
+      - data/code/report
     params: [corpora, transfer]
     outs:
       - reports/README.md: {cache: false}

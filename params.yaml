@@ -124,7 +124,7 @@ pairs:
   sweeps: {clusters: [2, 8, 16, 32], kappa: [0, 1, 2, 4]}
 
 augmentation:
-  copies: 1
+  copies: 3
   limit: 3000
   # The chance of each effect in a copy.
   effects: {tempo: 0.5, pitch: 0.5, room: 0.5, timbre: 0.5, noise: 0.5, telephone: 0.3, crop: 0.2}

@@ -20,9 +20,9 @@ from wordprint.datasets import splits
 from wordprint.datasets.corpus import Corpus
 from wordprint.features import Blocks
 from wordprint.studies.pairs.study import PairStudy, best
-from wordprint.training.cross_validation import held_out_scores
+from wordprint.training.cross_validation import predict_folds
 from wordprint.training.data import TrainingData
-from wordprint.training.feature_cache import extract
+from wordprint.training.feature_cache import FeatureCache
 from wordprint.training.tuning import Trial
 
 SIZES = range(2, 47, 4)
@@ -70,13 +70,13 @@ def blocks(digits: Corpus) -> None:
 
     corpus = digits.take(splits.at_most(digits, np.arange(len(digits)), 500))
     fold = splits.Split("validation", 0, *splits.stratified(corpus, np.arange(len(corpus)), 0.2, 0))
-    material = TrainingData(corpus)
+    data = TrainingData(corpus)
 
     def our_sweep():
         for n, classifier in itertools.product(SIZES, ("forest", "svm")):
-            held_out_scores(
-                material,
-                material.setup({"family": "blocks", "n_rho": n, "classifier": classifier}),
+            predict_folds(
+                data,
+                data.setup({"family": "blocks", "n_rho": n, "classifier": classifier}),
                 [fold],
             )
 
@@ -93,13 +93,13 @@ def blocks(digits: Corpus) -> None:
 
 def pairs(commands: Corpus, tuned: list[dict]) -> None:
     study = PairStudy(commands, max_clips=30, selection_pairs=1, seed=0)
-    labels = study.material.labels
-    every = list(itertools.combinations(range(len(study.material.words)), 2))
+    labels = study.data.labels
+    every = list(itertools.combinations(range(len(study.data.words)), 2))
     sample = [every[row] for row in np.random.default_rng(0).permutation(len(every))[:PLAIN_PAIRS]]
     ours = plain = 0
     for settings in tuned:
-        setup = study.material.setup(settings)
-        matrix = extract(setup.family, study.material.corpus)
+        setup = study.data.setup(settings)
+        matrix = FeatureCache().extract(setup.family, study.data.corpus)
         ours += seconds(lambda s=setup, m=matrix: study.evaluate(s, m), 1, warm=False)
         for pair in sample:
             train, test = (rows[np.isin(labels[rows], pair)] for rows in (study.train, study.test))

@@ -1,6 +1,7 @@
 """The recognisers' fixed settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from unittest.mock import patch
 
 import numpy as np
@@ -11,11 +12,11 @@ from wordprint.base.arrays import Ints
 from wordprint.base.parallel import parallel_map
 from wordprint.datasets import generated
 from wordprint.datasets.corpus import Corpus
-from wordprint.inference.calibration import FALSE_ACCEPT
 from wordprint.inference.classifiers import prototypes
 from wordprint.inference.setup import Setup
 from wordprint.training.data import Examples, TrainingData
 from wordprint.training.fit import fit_verifier
+from wordprint.training.recipe import FALSE_ACCEPT, Recipe
 
 DRAWS = 6
 ENCODER = {
@@ -59,12 +60,21 @@ def tiny(corpora: Corpora) -> None:
         copies = {n: corpora.copies(f"{n}-{label}", corpora.recorded(n), **how) for n in names}
         return errors({name: task(corpora, name, copies[name]) for name in names}, best)
 
+    def with_typed(how: dict) -> dict[str, float]:
+        (data, draws), takes = tasks["read"], how["typed_takes"]
+        make = partial(Recipe().type_words, data.words, voices=generated.QUICK_VOICES, takes=takes)
+        typed, found = corpora.kept(f"read-typed-{takes}", make), []
+        for draw in draws:  # a word that a draw does not teach is not typed either
+            taught = typed.take(np.flatnonzero(np.isin(typed.words, data.corpus.words[draw.train])))
+            found.append(errors({"read": (replace(data, typed=taught), [draw])}, best))
+        return {key: np.mean([each[key] for each in found]) for key in found[0]}
+
     descend({"rivals": [1, 3, 10]}, with_rivals)
     descend(
         {"effects": list(EFFECTS)},
         lambda how: with_copies(list(tasks), how["effects"], chances=EFFECTS[how["effects"]]),
     )
-    descend({"typed_takes": [0, 4]}, lambda how: with_copies(["read"], how["typed_takes"], **how))
+    descend({"typed_takes": [0, 4]}, with_typed)
 
 
 def base(corpora: Corpora) -> None:
@@ -115,17 +125,18 @@ def choose(tasks: dict, fixed: dict, axes: dict) -> dict:
 def errors(tasks: dict, settings: dict) -> dict[str, float]:
     """Of taught words: the share named wrongly, and that lost where a tenth of the others pass."""
     found = {}
-    for name, (material, draws) in tasks.items():
-        setup = material.setup(settings)
-        tried = parallel_map(_try, draws, material.examples(setup), setup)
+    for name, (data, draws) in tasks.items():
+        setup = data.setup(settings)
+        tried = parallel_map(_try, draws, data.examples(setup), setup)
         wrong, lost = np.hstack(list(tried)).mean(axis=1)
         found |= {f"{name} wrong": wrong, f"{name} lost": lost}
     return found
 
 
 def _try(draw: Draw, examples: Examples, setup: Setup) -> np.ndarray:
-    _, classifier = examples.fit(setup, draw.train)
-    verifier = fit_verifier(examples, setup, classifier, draw.train) or classifier
+    fitted = examples.fit(setup, draw.train)
+    classifier = fitted.classifier
+    verifier = fit_verifier(examples, fitted, draw.train) or classifier.verifier()
     labels, matrix = examples.labels[draw.test], examples.matrix[draw.test]
     truth = np.where(np.isin(labels, examples.labels[draw.train]), labels, -1)
     return outcome(*(each.scores(matrix, examples.words) for each in (classifier, verifier)), truth)

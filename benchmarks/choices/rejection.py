@@ -8,9 +8,9 @@ from benchmarks.choices.corpora import Corpora
 from benchmarks.choices.recognisers import task
 from wordprint.base.space import extremes
 from wordprint.features import Encoder
-from wordprint.inference.calibration import FALSE_ACCEPT
 from wordprint.inference.classifiers import Prototypes
 from wordprint.training.fit import familiarities, fit_recogniser
+from wordprint.training.recipe import FALSE_ACCEPT
 
 FORMS = ["other taught words", "reversed halves", "both", "both, and at least 0"]
 VOCABULARIES = [2, 5, 10, 20]
@@ -21,19 +21,19 @@ def threshold(corpora: Corpora) -> None:
     defaults = {key: extremes(c)[0] for key, c in (Encoder.space | Prototypes.space).items()}
     worst = np.zeros(len(FORMS))
     for name, size in itertools.product(["arabic", "read"], VOCABULARIES):
-        material, draws = task(corpora, name)
-        setup, rates = material.setup({"family": "encoder", "augmented": True, **defaults}), []
+        data, draws = task(corpora, name)
+        setup, rates = data.setup({"family": "encoder", "augmented": True, **defaults}), []
         for seed, draw in enumerate(draws):
-            counts = np.bincount(material.labels[draw.train])
+            counts = np.bincount(data.labels[draw.train])
             taught = np.random.default_rng(seed).permutation(np.flatnonzero(counts >= 3))[:size]
-            rows = draw.train[np.isin(material.labels[draw.train], taught)]
+            rows = draw.train[np.isin(data.labels[draw.train], taught)]
             model, calibration = fit_recogniser(
-                material, setup, false_accept=FALSE_ACCEPT, rows=rows, folds=3
+                data, setup, false_accept=FALSE_ACCEPT, rows=rows, folds=3
             )
-            _, *kinds = familiarities(calibration, material.labels[calibration.rows])
+            _, *kinds = familiarities(calibration, data.labels[calibration.rows])
             levels = [np.quantile(kind, 1 - FALSE_ACCEPT) for kind in kinds]
-            others = draw.test[~np.isin(material.labels[draw.test], taught)]
-            matrix = material.examples(setup).matrix[others]
+            others = draw.test[~np.isin(data.labels[draw.test], taught)]
+            matrix = data.examples(setup).matrix[others]
             best = model.setup.classifier.scores(matrix, len(model.words)).max(axis=1)
             rates.append(
                 [np.mean(best > level) for level in [*levels, max(levels), max(0, *levels)]]

@@ -14,7 +14,7 @@ from wordprint.audio.clip import Clip
 from wordprint.datasets import generated
 from wordprint.datasets.corpus import Corpus
 from wordprint.training.data import TrainingData
-from wordprint.training.feature_cache import extract
+from wordprint.training.feature_cache import FeatureCache
 
 WORDS = [*COMMANDS, *"zero one two three four five six seven eight nine".split()]
 RECIPES = {
@@ -39,19 +39,20 @@ def typed(corpora: Corpora) -> None:
     spoken = Corpus(spoken.folder, [replace(item, synthetic=0) for item in spoken.items])
 
     @cache
-    def material(effects: str) -> TrainingData:
+    def data(effects: str) -> TrainingData:
         copies = corpora.copies(f"typed-{effects}", spoken, copies=6, chances=RECIPES[effects])
         return TrainingData(spoken, copies, background=corpora.background)
 
     def on_people(settings: dict) -> dict[str, float]:
         settings, found = dict(settings), {}
-        taught = material(settings.pop("effects"))
+        taught = data(settings.pop("effects"))
         setup = taught.setup({"family": "encoder", "size": "base", "augmented": True, **settings})
-        family, classifier = taught.examples(setup).fit(setup, np.arange(len(spoken)))
+        fitted = taught.examples(setup).fit(setup, np.arange(len(spoken)))
+        family, classifier = fitted.family, fitted.classifier
         truth = np.array([taught.words.index(w) if w in WORDS else -1 for w in real.words])
         for name, corpus, band_hz in ("recorded", real, 8000), ("trimmed", trimmed, 4000):
             scores = classifier.scores(
-                extract(replace(family, band_hz=band_hz), corpus), len(WORDS)
+                FeatureCache().extract(replace(family, band_hz=band_hz), corpus), len(WORDS)
             )
             wrong, lost = outcome(scores, scores, truth).mean(axis=1)
             found |= {f"{name} wrong": wrong, f"{name} lost": lost}

@@ -1,3 +1,4 @@
+import csv
 import logging
 import shutil
 
@@ -54,6 +55,32 @@ def test_a_wrong_label_is_pointed_out(project):
     done = wordprint.train(data, name="x", features="cepstra", trials=1)
     assert [(f.path, f.problem) for f in done.findings] == [("ou/bo_9.wav", "likely wrong label")]
     assert "ou/bo_9.wav" in next(project.rglob("data-check.csv")).read_text()
+
+
+def test_clips_without_speech_are_errors_of_the_model(toy, project):
+    data = write_corpus(project / "data", takes=[5, 6])
+    for index, word in enumerate(WORDS * 8):
+        write_wav(
+            data / word / f"{list(SPEAKERS)[index % 4]}_{index + 10}.wav",
+            np.random.default_rng(index).normal(0, 0.1, RATE),
+        )
+    figures = wordprint.evaluate(data, model=toy).figures
+    assert (figures["accuracy"].value, figures["accuracy"].clips) == (0.5, 48)
+    assert figures["false_reject"].value >= 0.5
+    done = wordprint.train(data, name="half", features="cepstra", trials=1)
+    assert (done.accuracy.value, done.accuracy.clips) == (0.5, 48)
+    assert done.metrics["unseen_speaker_false_reject"] >= 0.5
+
+
+def test_a_list_of_classifiers_is_searched(recordings, project):
+    settings = {"classifier": ["svm", "prototypes"], "steps": 6, "coefficients": 8}
+    wordprint.train(recordings, name="x", features="cepstra", settings=settings)
+    with next(project.rglob("trials.csv")).open() as table:
+        assert [row["classifier"] for row in csv.DictReader(table)] == [
+            "svm",
+            "prototypes",
+            "prototypes",
+        ]
 
 
 def test_evaluate_leaves_out_what_was_trained_on(toy, recordings, project):

@@ -15,7 +15,7 @@ from sklearn.svm import LinearSVC
 from tests.voices import RATE, SPEAKERS, WORDS, burst, clip, say
 from wordprint.audio.clip import Clip
 from wordprint.features import FAMILIES, Cepstra
-from wordprint.training.feature_cache import extract
+from wordprint.training.feature_cache import FeatureCache
 
 CLIPS = [clip(word, speaker) for word in WORDS for speaker in SPEAKERS]
 words = st.builds(
@@ -65,7 +65,7 @@ def test_cached_features_are_the_familys_own(family, corpus):
     few = corpus.take(range(5))
     for _ in "made", "read back":
         assert_allclose(
-            dense(extract(family, few)),
+            dense(FeatureCache().extract(family, few)),
             dense(family.extract(few[row] for row in range(5))),
             rtol=1e-3,  # the encoder's are rounded to 16 bits
             atol=1e-6,

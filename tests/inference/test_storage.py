@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 import sys
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 from tests.processes import run
 from tests.voices import RATE, WORDS, clip, say
 from wordprint import WordprintError
+from wordprint.api.evaluate import shared_speakers
 from wordprint.base.files import file_hash
 from wordprint.features import FAMILIES
 from wordprint.inference.storage import FORMAT, load_model, save_model
@@ -21,8 +23,8 @@ HEARD = [(say(word, "cem", 9), RATE) for word in (*WORDS, "sos")]
 
 
 def fitted(corpus, **settings):
-    material = TrainingData(corpus)
-    return fit_recogniser(material, material.setup(settings), false_accept=0.1, folds=2)[0]
+    data = TrainingData(corpus)
+    return fit_recogniser(data, data.setup(settings), false_accept=0.1, folds=2)[0]
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -32,7 +34,8 @@ def test_any_family_is_a_model_that_survives_saving(family, corpus, project):
     loaded = load_model(project / "m")
     assert list(loaded.predict(HEARD)) == list(recogniser.predict(HEARD))
     assert loaded.card.clips == sorted(item.sha256 for item in corpus.items)
-    assert loaded.card.speakers == ["anna", "bo", "cem", "dara"]
+    assert shared_speakers(corpus, [loaded]) == ["anna", "bo", "cem", "dara"]
+    assert not re.search("anna|dara", (project / "m/model.json").read_text())
 
 
 @pytest.mark.parametrize("folder", SAVED, ids=lambda folder: f"{folder.parent.name}-{folder.name}")

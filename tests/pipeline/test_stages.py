@@ -1,9 +1,9 @@
 """dvc.yaml and params.yaml, without running the studies."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
-import grimp
 import pytest
 from ruamel.yaml import YAML
 
@@ -12,7 +12,11 @@ from tests.processes import ROOT, free_port
 from tests.serving import archive_of, hosting
 from wordprint import WordprintError
 from wordprint.base.files import read_json
+from wordprint.base.source import imported_files
 from wordprint.pipeline import sources
+from wordprint.pipeline.params import read_params
+from wordprint.pipeline.recipes import read_recipe
+from wordprint.training.recipe import Recipe
 
 STAGES = {
     name: stage.get("do", stage)
@@ -27,19 +31,24 @@ def _params(project):
 
 
 def test_every_cached_stage_depends_on_all_the_code_that_it_imports():
-    graph = grimp.build_graph("wordprint", exclude_type_checking_imports=True, cache_dir=None)
-    for name, stage in STAGES.items():
+    """tests/base/test_source.py holds that a module's fingerprint covers all that it imports."""
+    cached = [stage for stage in STAGES.values() if not stage.get("always_changed")]
+    assert cached[0]["deps"] == ["src/wordprint"]
+    for stage in cached[1:]:
         command = stage["cmd"] if isinstance(stage["cmd"], str) else stage["cmd"][0]
-        module = f"wordprint.pipeline.{command.split()[1]}"
-        if stage.get("always_changed"):
-            continue
-        shared = STAGES["code"]["deps"] if "data/code.json" in stage["deps"] else []
-        for used in {module, *graph.find_upstream_modules(module)}:
-            path = Path("src", *used.split(".")).with_suffix(".py")
-            folders = {str(folder) for folder in [path, path.with_suffix(""), *path.parents]}
-            assert used.count(".") < 2 or folders & {*stage["deps"], *shared}, (
-                f"{name} lacks {path}"
-            )
+        assert f"data/code/{command.split()[1]}" in stage["deps"], command
+
+
+@pytest.mark.parametrize(
+    "module", ["audio", "augmentation", "encoding", "tuning", "block_searches"]
+)
+def test_no_costly_stage_depends_on_drawing_or_tracking(module):
+    files = imported_files(f"wordprint.pipeline.{module}")
+    assert not [path for path in files if path.stem in ("drawing", "figures", "training_record")]
+
+
+def test_the_pipeline_and_train_have_one_recipe():
+    assert replace(read_recipe(read_params(), "digits"), searches={}) == Recipe()
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from wordprint.studies.pairs.claims import check_claims
 from wordprint.studies.pairs.solver import PairSolver
 from wordprint.studies.pairs.study import PairErrors, PairStudy
 from wordprint.studies.searches import family_search
-from wordprint.training.feature_cache import extract
+from wordprint.training.feature_cache import FeatureCache
 
 NINE = [name for name, family in FAMILIES.items() if family.classifier == "liblinear"]
 
@@ -29,10 +29,10 @@ def study_of(corpus):
 @pytest.mark.parametrize("family", NINE)
 def test_the_fast_path_is_linear_svc_on_the_full_features(family, corpus):
     study = study_of(corpus)
-    setup = study.material.setup(
+    setup = study.data.setup(
         {"family": family, "C": 3, **({"components": 4} if "pca" in family else {})}
     )
-    matrix, labels = extract(setup.family, study.material.corpus), study.material.labels
+    matrix, labels = FeatureCache().extract(setup.family, study.data.corpus), study.data.labels
     solver, full = (
         PairSolver(setup, matrix, study.train),
         matrix.toarray() if issparse(matrix) else matrix,
@@ -47,13 +47,13 @@ def test_the_fast_path_is_linear_svc_on_the_full_features(family, corpus):
 
 def test_tuning_never_hears_a_test_clip(corpus):
     study, search = study_of(corpus), family_search("mfcc", {"C": [0.1, 10]})
-    items = list(study.material.corpus.items)
+    items = list(study.data.corpus.items)
     for row in study.test:  # each test clip becomes the sound of some other clip
         items[row] = type(items[row])(
             **vars(items[(row + 13) % len(items)]) | {"word": items[row].word}
         )
     assert study_of(Corpus(corpus.folder, items)).tune(search) == study.tune(search)
-    assert list(np.bincount(study.material.labels[study.test])) == [4, 4, 4]
+    assert list(np.bincount(study.data.labels[study.test])) == [4, 4, 4]
 
 
 @pytest.mark.slow
@@ -61,8 +61,10 @@ def test_a_hundred_words_make_4950_pairs(project):
     words = ["".join(letters) for letters in itertools.product("aeiou", repeat=3)][:100]
     data = write_corpus(project / "data", words, ["anna", "bo", "cem"], takes=[0, 1])
     study = study_of(ingest(list_recordings(data), project / "corpus")[0])
-    setup = study.material.setup({"family": "haar_aligned", "C": 10})
-    metrics = study.evaluate(setup, extract(setup.family, study.material.corpus)).metrics()
+    setup = study.data.setup({"family": "haar_aligned", "C": 10})
+    metrics = study.evaluate(
+        setup, FeatureCache().extract(setup.family, study.data.corpus)
+    ).metrics()
     assert metrics["pairs"] == 4950
     assert metrics["test_error"] < 0.35
 

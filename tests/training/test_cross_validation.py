@@ -7,9 +7,9 @@ import numpy as np
 from wordprint.datasets import splits
 from wordprint.datasets.corpus import Corpus
 from wordprint.datasets.generated import EVERYDAY, augment_corpus
-from wordprint.inference.setup import Search
-from wordprint.training.cross_validation import Assessor, nested_folds, tune
+from wordprint.training.cross_validation import cross_validate, nested_folds, tune
 from wordprint.training.data import TrainingData
+from wordprint.training.search import Search
 
 SEARCH = Search("s", {"family": "cepstra", "coefficients": [2, 8], "steps": [1, 4], "C": [0.01, 5]})
 
@@ -27,7 +27,7 @@ def test_a_split_chooses_the_same_whatever_its_test_clips_say(corpus):
     scores = []
     for each in corpus, spoilt:
         outer_folds = nested_folds(each, outer, clips=1000)
-        trials = tune(SEARCH, TrainingData(each), outer_folds, seed=0)
+        trials = tune([SEARCH], TrainingData(each), outer_folds, seed=0)
         scores.append([[member.score(trial) for trial in trials] for member in outer_folds[:2]])
     assert scores[0][0] == scores[1][0]
     assert scores[0][1] != scores[1][1]
@@ -43,20 +43,18 @@ def test_random_labels_score_at_chance_even_with_copies(corpus, project):
     copies = augment_corpus(
         shuffled, project / "copies", copies=3, limit=999, chances={"telephone": 1}, seed=0
     )
-    material, outer_folds = (
+    data, outer_folds = (
         TrainingData(shuffled, copies),
         nested_folds(shuffled, splits.cross_validation(shuffled), clips=1000),
     )
     search = Search("s", {"family": "cepstra", "band_hz": 3000, "augmented": True, "C": [10, 1000]})
-    (held,) = (
-        Assessor(material).assess(tune(search, material, outer_folds, seed=0), outer_folds).values()
-    )
+    (held,) = cross_validate(data, tune([search], data, outer_folds, seed=0), outer_folds).values()
     assert held.estimate().clips == len(corpus)
     assert held.estimate().value < 0.55
 
 
 def test_a_search_analyses_each_clip_once(corpus, project):
-    material = TrainingData(
+    data = TrainingData(
         corpus, augment_corpus(corpus, project / "c", copies=1, limit=99, chances=EVERYDAY, seed=0)
     )
     search = Search(
@@ -69,9 +67,9 @@ def test_a_search_analyses_each_clip_once(corpus, project):
         },
     )
     tune(
-        search,
-        material,
+        [search],
+        data,
         nested_folds(corpus, splits.cross_validation(corpus), clips=1000)[-1:],
         seed=0,
     )
-    assert len(list((project / ".wordprint/features").iterdir())) == len(material.parts)
+    assert len(list((project / ".wordprint/features").iterdir())) == len(data.parts)

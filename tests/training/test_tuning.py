@@ -2,7 +2,7 @@ import pytest
 
 from wordprint import WordprintError
 from wordprint.base.space import Range
-from wordprint.inference.setup import Search
+from wordprint.training.search import Search
 from wordprint.training.tuning import SCORE, run_search
 
 RANGES = Search("s", {"x": Range(-3.0, 3.0), "kind": ["a", "b"], "pinned": 7}, trials=20)
@@ -37,6 +37,27 @@ def test_a_budget_samples_a_grid_without_repeats():
     assert len({trial.settings["x"] for trial in trials}) == 8
 
 
+@pytest.mark.parametrize("trials", [None, 3])
+def test_each_classifier_is_tried_with_its_own_settings(trials):
+    space = {
+        "family": "cepstra",
+        "classifier": ["svm", "prototypes"],
+        "C": [1, 5],
+        "shrinkage": [0.2, 0.5],
+    }
+    found = run_search(Search("s", space, trials).check(), lambda _: {SCORE: 0}, inputs=0, seed=0)
+    tried = {
+        (t.settings["classifier"], t.settings.get("C"), t.settings.get("shrinkage")) for t in found
+    }
+    assert len(tried) == len(found) == (trials or 4)
+    assert tried <= {
+        ("svm", 1, None),
+        ("svm", 5, None),
+        ("prototypes", None, 0.2),
+        ("prototypes", None, 0.5),
+    }
+
+
 def test_an_adaptive_search_finds_the_planted_best_and_keeps_pins():
     trials = run_search(RANGES, bowl, inputs=0, seed=0, adaptive=True)
     assert max(trials, key=lambda t: t.metrics[SCORE]).settings["x"] == pytest.approx(1, abs=0.2)
@@ -52,14 +73,17 @@ def test_a_pool_for_nested_folds_does_not_depend_on_the_scores():
 
 
 @pytest.mark.parametrize("adaptive", [False, True])
-def test_an_interrupted_search_ends_as_an_unbroken_one(adaptive, project):
+@pytest.mark.parametrize(
+    "search", [RANGES, Search("s", {"x": Range(0, 30)}, 20), Search("s", {"x": Range(1, 20)})]
+)
+def test_an_interrupted_search_ends_as_an_unbroken_one(search, adaptive, project):
     with pytest.raises(KeyboardInterrupt):
-        run_search(RANGES, Counted(stop_after=9), inputs="a", seed=0, adaptive=adaptive)
+        run_search(search, Counted(stop_after=9), inputs="a", seed=0, adaptive=adaptive)
     with next(project.rglob("*.log")).open("a") as journal:
         journal.write('{"op_code": 5, "half a li')
-    resumed = run_search(RANGES, rest := Counted(), inputs="a", seed=0, adaptive=adaptive)
+    resumed = run_search(search, rest := Counted(), inputs="a", seed=0, adaptive=adaptive)
     assert rest.calls == 11
-    assert resumed == run_search(RANGES, bowl, inputs="b", seed=0, adaptive=adaptive)
+    assert resumed == run_search(search, bowl, inputs="b", seed=0, adaptive=adaptive)
 
 
 def test_other_inputs_or_another_seed_start_afresh():

@@ -11,9 +11,9 @@ from wordprint.api.inputs import Data, read_data
 from wordprint.api.predict import Model, load
 from wordprint.base.errors import WordprintError
 from wordprint.datasets.corpus import Corpus
-from wordprint.datasets.listing import Finding, label_key
+from wordprint.datasets.listing import Finding
 from wordprint.inference.estimate import Estimate
-from wordprint.inference.recogniser import Recogniser
+from wordprint.inference.recogniser import Recogniser, hash_speakers
 from wordprint.training.evaluation import score
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`figures` may hold accuracy, f1, right_and_accepted, false_reject and false_accept."""
+    """`figures` holds those of `Evaluated.estimates` that the data allows."""
 
     figures: dict[str, Estimate]
     by_word: dict[str, Estimate]
@@ -79,5 +79,6 @@ def unheard(
 
 
 def shared_speakers(corpus: Corpus, models: Sequence[Recogniser]) -> list[str]:
-    known = {label_key(speaker) for model in models for speaker in model.card.speakers}
-    return sorted({speaker for speaker in corpus.speakers.tolist() if label_key(speaker) in known})
+    names = set(corpus.speakers.tolist())
+    hashed = ((hash_speakers(names, m.card.sounds), set(m.card.speakers)) for m in models)
+    return sorted({name for hashes, known in hashed for name in hashes if hashes[name] in known})

@@ -9,17 +9,15 @@ from typing import Any
 from wordprint.api.publish import publish_training
 from wordprint.base.errors import WordprintError
 from wordprint.base.files import project_root
-from wordprint.datasets import splits
 from wordprint.datasets.corpus import Corpus
-from wordprint.inference.setup import Search
 from wordprint.tracking.names import check_name
 from wordprint.tracking.publish import Registration
 from wordprint.tracking.registry import Registry, model_id
 from wordprint.tracking.store import Store
 from wordprint.tracking.training_record import RECIPE, record_training
-from wordprint.training.cross_validation import Assessor
 from wordprint.training.data import TrainingData
-from wordprint.training.train import fit_best, nests_for, tune_all
+from wordprint.training.recipe import Recipe
+from wordprint.training.train import train_recogniser
 
 log = logging.getLogger(__name__)
 
@@ -50,19 +48,17 @@ def register(run: str, *, name: str) -> Registration:
 def _refit(
     name: str, settings: dict[str, Any], recipe: dict[str, Any], trial: str, data: str
 ) -> Registration:
-    material = TrainingData(**{part: _reopen(*place) for part, place in recipe["material"].items()})
+    parts: dict[str, Any] = {part: _reopen(*place) for part, place in recipe["material"].items()}
+    clips = TrainingData(**parts)
     log.info("Refitting %s.", trial)
-    outer_folds = nests_for(material, splits.cross_validation(material.corpus))
-    trials = tune_all([Search("refit", settings)], material, outer_folds, 0)
-    recogniser = fit_best(
-        Assessor(material), trials, outer_folds, false_accept=recipe["false_accept"]
-    ).recogniser
+    refit = Recipe({"refit": settings}, false_accept=recipe["false_accept"])
+    recogniser = train_recogniser(clips, refit).recogniser
 
     def write(folder: Path) -> None:
         record_training(
             folder,
             recogniser,
-            material,
+            clips,
             [],
             experiment="train",
             name=f"{trial}, refitted",

@@ -17,10 +17,11 @@ from wordprint.cli.options import (
 from wordprint.cli.output import INTERVAL, emit, emit_results, estimate_fields
 
 _CLOSING = {
-    "unseen_speaker": "Accuracy on speakers that it had not heard: %s.",
+    "unseen_speaker": "Accuracy on speakers that it had not heard, every word counting alike: %s.",
     "held_out_clip": (
-        "Accuracy on held-out clips: %s. For a new voice this is likely too high, as the clips "
-        "could not be divided by speaker. Record each word by several people, and name the files "
+        "Accuracy on held-out clips, every word counting alike: %s. For a new voice this is likely "
+        "too high, as the clips could not be divided by speaker. "
+        "Record each word by several people, and name the files "
         "like yes/anna_1.wav, or give a CSV with a speaker column, or a --pattern."
     ),
 }
@@ -66,6 +67,8 @@ def add_commands(commands: Any) -> None:
 
 
 def train(arguments: Namespace) -> None:
+    from wordprint.training.recipe import FALSE_ACCEPT
+
     if not (arguments.data or arguments.words):
         arguments.misuse("give DATA, --words, or both")
     optional = {
@@ -86,6 +89,15 @@ def train(arguments: Namespace) -> None:
     )
     if done.protocol:
         log.info(_CLOSING[done.protocol], done.accuracy)
+        log.info(
+            "With rejection on, %.3f of those clips are accepted and right, and %.3f are rejected. "
+            "The threshold is set to let about %g of other words through.",
+            *(
+                done.metrics[f"{done.protocol}_{key}"]
+                for key in ("right_and_accepted", "false_reject")
+            ),
+            given.get("false_accept", FALSE_ACCEPT),
+        )
     else:
         log.info(
             "Trained on synthetic speech alone, so its accuracy on people is not known; "

@@ -106,7 +106,7 @@ class Corpus:
     @property
     def band_hz(self) -> int:
         """The highest frequency that most of the recordings can hold."""
-        return min(RATE, int(np.median([item.rate for item in self.items]))) // 2
+        return int(np.clip(np.median([item.rate for item in self.items]), 4000, RATE)) // 2
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,6 +1,5 @@
 """Corpora that are made, not recorded: augmented copies, typed words, and background words."""
 
-import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -12,13 +11,13 @@ import numpy as np
 from wordprint.audio import synthesis
 from wordprint.audio.augment import augment
 from wordprint.audio.clip import Clip
+from wordprint.base.labels import label_key
 from wordprint.base.parallel import batches, parallel_map, progress
 from wordprint.datasets.corpus import Corpus, ManifestRow
-from wordprint.datasets.listing import label_key
 
 Chances = Mapping[str, float]  # how likely each effect is in a copy
 
-EVERYDAY: Chances = {
+EVERYDAY = {
     "tempo": 0.5,
     "pitch": 0.5,
     "room": 0.5,
@@ -39,25 +38,14 @@ HEAVY: Chances = {
 }
 
 _TYPED_ALONE: Chances = {**HEAVY, "room": 0.2}  # for a corpus that has no recordings
-_QUICK_VOICES = synthesis.VOICES[:2]  # the third is seven times slower, and another download
-_TYPED_COPIES = 6
+QUICK_VOICES = synthesis.VOICES[:2]  # the third is seven times slower, and another download
 _NUMBERS = "zero one two three four five six seven eight nine".split()
 
 
 def augment_corpus(
-    corpus: Corpus,
-    folder: Path,
-    *,
-    copies: int,
-    limit: int,
-    chances: Chances,
-    seed: int,
-    typed_takes: int = 0,
+    corpus: Corpus, folder: Path, *, copies: int, limit: int, chances: Chances, seed: int
 ) -> Corpus:
-    """Up to `copies` augmented copies of each clip, and `limit` in all. Each knows its source.
-
-    `typed_takes` adds that many takes of each word in each synthetic voice, with their copies.
-    """
+    """Up to `copies` augmented copies of each clip, and `limit` in all. Each knows its source."""
     if corpus.synthetic:
         copies, chances = 2 * copies, _TYPED_ALONE
     order = np.random.default_rng(seed).permutation(len(corpus)).tolist()
@@ -70,22 +58,21 @@ def augment_corpus(
             for job, (item, clip) in zip(jobs, made, strict=True)
         ]
 
-    work, words = batches(plan, 32), sorted(set(corpus.words.tolist()))
-    altered = _spoken(progress(parallel_map(make, work, local=True), "augmenting", len(work)))
-    typed = _typed(words, _QUICK_VOICES, typed_takes, _TYPED_COPIES, seed) if typed_takes else ()
-    return Corpus.write(folder, itertools.chain(altered, typed))
+    work = batches(plan, 32)
+    made = progress(parallel_map(make, work, local=True), "augmenting", len(work))
+    return Corpus.write(folder, _spoken(made))
 
 
 def synthesise_words(
-    words: Sequence[str], folder: Path, *, voices: Sequence[str], takes: int, copies: int, seed: int
+    words: Sequence[str],
+    folder: Path,
+    *,
+    voices: Sequence[str] = synthesis.VOICES,
+    takes: int = len(synthesis.TAKES),
+    copies: int = 0,
+    seed: int = 0,
 ) -> Corpus:
     """Each word in each voice and take, and `copies` more of each under `HEAVY` augmentation."""
-    return Corpus.write(folder, _typed(words, voices, takes, copies, seed))
-
-
-def _typed(
-    words: Sequence[str], voices: Sequence[str], takes: int, copies: int, seed: int
-) -> Iterator[tuple[ManifestRow, Clip]]:
     plan = [(word, voice, take) for voice in voices for word in words for take in range(takes)]
 
     def make(index: int) -> list[tuple[ManifestRow, Clip]]:
@@ -94,9 +81,8 @@ def _typed(
         item = ManifestRow(f"{word}_{voice}_{take}", word, voice, synthetic=1)
         return [(item, clip), *(_copy(item, clip, HEAVY, [seed, index, n]) for n in range(copies))]
 
-    return _spoken(
-        progress(parallel_map(make, range(len(plan)), local=True), "speaking", len(plan))
-    )
+    made = progress(parallel_map(make, range(len(plan)), local=True), "speaking", len(plan))
+    return Corpus.write(folder, _spoken(made))
 
 
 def background_words(avoid: Iterable[str], count: int) -> list[str]:
@@ -111,7 +97,7 @@ def background_words(avoid: Iterable[str], count: int) -> list[str]:
 def make_background(avoid: Iterable[str], folder: Path, *, count: int) -> Corpus:
     """Other words than the taught ones, which show how speech varies and where its middle lies."""
     words = background_words(avoid, count)
-    return synthesise_words(words, folder, voices=_QUICK_VOICES, takes=1, copies=3, seed=0)
+    return synthesise_words(words, folder, voices=QUICK_VOICES, takes=1, copies=3)
 
 
 def _copy(

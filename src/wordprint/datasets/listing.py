@@ -1,6 +1,5 @@
 """What a source of labelled recordings holds, before any of them is decoded."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Self, TypeAlias
 
 from wordprint.audio.decode import Source
+from wordprint.base.labels import label_key, normalise_label
 
 UNKNOWN = "_unknown_"
 NEGATIVES = frozenset({UNKNOWN, "_silence_", "_background_noise_"})  # labels that are no word
@@ -53,17 +53,6 @@ class Listing:
 
 def is_negative(label: str) -> bool:
     return label_key(label) in NEGATIVES
-
-
-def normalise_label(label: str) -> str:
-    """A label in composed form, with single spaces and nothing invisible at its ends."""
-    text = label.encode(errors="replace").decode()
-    return " ".join(unicodedata.normalize("NFC", text).strip("\ufeff\u200b\u200e\u200f").split())
-
-
-def label_key(label: str) -> str:
-    """What is equal between two ways of typing one word or name."""
-    return normalise_label(label).casefold()
 
 
 def unify_labels(entries: Sequence[Entry]) -> list[Entry]:

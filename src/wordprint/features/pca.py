@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from wordprint.base.arrays import Matrix
+from wordprint.base.arrays import Matrix, l2_normalise
 from wordprint.base.component import Count
 from wordprint.base.space import Range, Space
 from wordprint.features.spectrograms import Aligned
@@ -21,12 +21,16 @@ class PcaAligned(Aligned):
     space: ClassVar[Space] = {**Aligned.space, "components": Range(2, 32, log=True)}
 
     def learn(self, matrix: Matrix) -> Self:
-        from sklearn.decomposition import PCA
+        """From the centred rows' inner products, as there are far fewer rows than features."""
+        from scipy.linalg import eigh
 
-        count = max(min(self.components, matrix.shape[0] - 1), 1)
-        pca = PCA(count, svd_solver="randomized", random_state=0).fit(matrix.toarray())
-        self.axes_ = np.ascontiguousarray(pca.components_.T)
-        self.centre_ = pca.mean_ @ self.axes_
+        rows = matrix.toarray()
+        rows -= (mean := rows.mean(axis=0))
+        count = max(min(self.components, len(rows) - 1), 1)
+        largest = len(rows) - count, len(rows) - 1
+        _, vectors = eigh((rows @ rows.T).astype(np.float64), subset_by_index=largest)
+        self.axes_ = l2_normalise(vectors.T[::-1].astype(np.float32) @ rows).T.copy()
+        self.centre_ = mean @ self.axes_
         return self
 
     def project(self, matrix: Matrix) -> Matrix:

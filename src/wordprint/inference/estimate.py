@@ -3,7 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from wordprint.base.arrays import Bools
+import numpy as np
+
+from wordprint.base.arrays import Bools, Ints
 
 _Z = 1.96
 
@@ -14,15 +16,23 @@ class Estimate:
 
     value: float
     clips: int
+    effective: float | None = None  # the sample size, where the clips weigh unequally
 
     @classmethod
     def share(cls, hits: Bools) -> "Estimate":
         return cls(float(hits.mean()) if len(hits) else 0.0, len(hits))
 
+    @classmethod
+    def balanced(cls, hits: Bools, words: Ints) -> "Estimate":
+        """The mean of each word's share, so that a word with many clips counts no more."""
+        _, index, counts = np.unique(words, return_inverse=True, return_counts=True)
+        share = np.mean(np.bincount(index, hits) / counts)
+        return cls(float(share), len(hits), round(float(len(counts) ** 2 / np.sum(1 / counts)), 3))
+
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's, at 95%. It takes clips as independent, which one speaker's are not quite."""
-        n = max(self.clips, 1)
+        n = max(self.effective or self.clips, 1)
         middle = self.value + _Z**2 / (2 * n)
         half = _Z * math.sqrt(self.value * (1 - self.value) / n + _Z**2 / (4 * n**2))
         return max((middle - half) / (1 + _Z**2 / n), 0), min((middle + half) / (1 + _Z**2 / n), 1)

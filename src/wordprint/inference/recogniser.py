@@ -1,7 +1,7 @@
 """A fitted recogniser: from audio to a word, a confidence, or the reason that there is none."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
@@ -12,6 +12,8 @@ from wordprint.audio.clip import Clip
 from wordprint.audio.decode import Source, name_of
 from wordprint.base.arrays import Bools, Floats, Ints, Matrix
 from wordprint.base.errors import AudioError, TooLongError
+from wordprint.base.files import fingerprint
+from wordprint.base.labels import label_key
 from wordprint.base.parallel import batches, parallel_map
 from wordprint.inference.calibration import Rejection, softmax
 from wordprint.inference.classifiers import Classifier
@@ -38,7 +40,7 @@ class Prediction:
 
 @dataclass(frozen=True)
 class Evidence:
-    """Accuracy on held-out folds. Two models with the same `folds` can be compared by it."""
+    """Balanced accuracy on held-out folds. It compares two models that have the same `folds`."""
 
     folds: str  # a fingerprint of the clips and how they were divided
     protocol: str
@@ -51,11 +53,17 @@ class Card:
 
     clips: list[str]  # the hashes of its training files
     sounds: list[str]  # and of their samples
-    speakers: list[str]
+    speakers: list[str]  # as `hash_speakers` gives them
     synthetic: Literal["none", "some", "all"]  # of the taught words' clips
     background: bool  # whether synthetic other words shaped it
     evidence: Evidence | None = None
     metrics: dict[str, float] = field(default_factory=dict)
+
+
+def hash_speakers(names: Iterable[str], sounds: Sequence[str]) -> dict[str, str]:
+    """Each name's hash, salted with a model's sounds, so that a shared model lists no one."""
+    salt = fingerprint(sounds)
+    return {name: fingerprint(salt, label_key(name)) for name in names if name}
 
 
 @dataclass(frozen=True)
@@ -69,8 +77,8 @@ class Decisions:
 class Recogniser:
     words: list[str]
     setup: Setup  # with its family and classifier fitted
-    verifier: Classifier | None  # judges familiarity, where the classifier itself does not
-    sharpness: float
+    verifier: Classifier | None  # gives the verification score, where the classifier's own is unfit
+    inverse_temperature: float
     rejection: Rejection | None  # None in the studies' models, which always name a word
     card: Card
 
@@ -88,17 +96,21 @@ class Recogniser:
 
     def decide(self, matrix: Matrix) -> Decisions:
         """From rows of the family's features."""
-        matrix = self.setup.family.project(matrix)
-        scores = self.setup.classifier.scores(matrix, len(self.words))
-        rows, closest = np.arange(len(scores)), scores.argmax(axis=1)
-        confidence = softmax(scores, self.sharpness)[rows, closest]
+        matrix, classifier = self.setup.family.project(matrix), self.setup.classifier
+        scores = verification = classifier.scores(matrix, len(self.words))
+        verifier = self.verifier or classifier.verifier()
+        if self.rejection and verifier is not classifier:
+            verification = verifier.scores(matrix, len(self.words))
+        return self.judge(scores.argmax(axis=1), scores, verification)
+
+    def judge(self, closest: Ints, scores: Floats, verification: Floats) -> Decisions:
+        """How likely each row's `closest` word is, and whether it passes the threshold."""
+        chosen = np.arange(len(scores)), closest
+        confidence = softmax(scores, self.inverse_temperature)[chosen]
         if not self.rejection:
-            return Decisions(closest, confidence, np.ones(len(rows), bool))
-        if self.verifier:
-            scores = self.verifier.scores(matrix, len(self.words))
-        verification = scores[rows, closest]
-        confidence = confidence * self.rejection.chance_taught(verification)
-        return Decisions(closest, confidence, verification > self.rejection.threshold)
+            return Decisions(closest, confidence, np.ones(len(scores), bool))
+        confidence *= self.rejection.chance_taught(verification[chosen])
+        return Decisions(closest, confidence, verification[chosen] > self.rejection.threshold)
 
     def _predict_batches(
         self, work: list[Sequence[Source]], fork: bool

@@ -1,16 +1,16 @@
-"""A setup is all that is chosen before fitting; a search is a space of setups and a budget."""
+"""A setup is a feature family and a classifier with their hyperparameters."""
 
 import dataclasses
-import itertools
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
+from wordprint.base.arrays import Floats, Matrix
 from wordprint.base.component import Component
 from wordprint.base.errors import WordprintError, did_you_mean
-from wordprint.base.space import Space, Value, extremes, options
+from wordprint.base.space import Value
 from wordprint.features import FAMILIES, Family
 from wordprint.inference.classifiers import CLASSIFIERS, Classifier
 
@@ -29,11 +29,7 @@ class Setup:
     @classmethod
     def parse(cls, settings: Mapping[str, Value], *, check: bool = False) -> "Setup":
         """`check` holds each value to its type and bounds, for settings that a person typed."""
-        family = _named(FAMILIES, "family", settings.get("family"))
-        classifier = _named(
-            CLASSIFIERS, "classifier", settings.get("classifier", family.classifier)
-        )
-        known = ["family", "classifier", "augmented", *_fields(family), *_fields(classifier)]
+        (family, classifier), known = _parts(settings), setting_names(settings)
         for key in settings.keys() - known:
             raise WordprintError(
                 f"{family.name} with {classifier.name} has no {key!r}{did_you_mean(key, known)}"
@@ -46,6 +42,10 @@ class Setup:
             raise WordprintError(f"{family.name} is sparse, and cannot be standardised")
         return cls(_build(family, settings, check), _build(classifier, settings, check), augmented)
 
+    def scores(self, matrix: Matrix, words: int) -> Floats:
+        """(rows, words), from rows of the family's features, once both parts are fitted."""
+        return self.classifier.scores(self.family.project(matrix), words)
+
     @property
     def settings(self) -> Settings:
         return {
@@ -57,32 +57,14 @@ class Setup:
         }
 
 
-@dataclass(frozen=True)
-class Search:
-    name: str
-    space: Space
-    trials: int | None = None  # None: every point of a finite space
+def setting_names(settings: Mapping[str, Value]) -> list[str]:
+    """The names that the family and the classifier of these settings take."""
+    return ["family", "classifier", "augmented", *(n for p in _parts(settings) for n in _fields(p))]
 
-    @classmethod
-    def parse(cls, name: str, section: Space) -> "Search":
-        """From a section of params.yaml: the space, with its budget under `trials`."""
-        trials = section.get("trials")
-        if not (trials is None or (type(trials) is int and trials > 0)):
-            raise WordprintError(f"trials: {trials!r} is not a whole number above 0")
-        return cls(
-            name, {key: choice for key, choice in section.items() if key != "trials"}, trials
-        )
 
-    def check(self) -> "Search":
-        """Raise on any name or value of the space that could not be fitted."""
-        for key, choice in self.space.items():
-            if options(choice) == []:
-                raise WordprintError(f"{key}: the list is empty")
-            if options(choice) is None and self.trials is None:
-                raise WordprintError(f"{key}: a range without steps needs a number of `trials`")
-        for values in itertools.product(*map(extremes, self.space.values())):
-            Setup.parse(dict(zip(self.space, values, strict=True)), check=True)
-        return self
+def _parts(settings: Mapping[str, Value]) -> tuple[type[Family], type[Classifier]]:
+    family = _named(FAMILIES, "family", settings.get("family"))
+    return family, _named(CLASSIFIERS, "classifier", settings.get("classifier", family.classifier))
 
 
 def _named(table: Mapping[str, type[Part]], what: str, name: Value) -> type[Part]:

@@ -13,12 +13,14 @@ from wordprint.base.files import file_hash, read_json, write_json
 from wordprint.inference.calibration import Rejection
 from wordprint.inference.classifiers import Prototypes
 from wordprint.inference.estimate import Estimate
-from wordprint.inference.recogniser import Card, Evidence, Recogniser
+from wordprint.inference.recogniser import Card, Evidence, Recogniser, hash_speakers
 from wordprint.inference.setup import Setup
 
 # A format covers the code from bytes to features too: what changes a prediction changes it.
 # Format 1 lacks the settings `margin` and `rival_weight`, and their defaults are what it used.
-FORMAT = 2
+# Formats 1 and 2 list their speakers by name, and a blend in them is verified by all of itself
+# unless they name a verifier.
+FORMAT = 3
 DESCRIPTION = "model.json"
 _ARRAYS = "arrays.safetensors"
 
@@ -39,7 +41,7 @@ def save_model(recogniser: Recogniser, folder: Path) -> None:
         "words": recogniser.words,
         "settings": setup.settings,
         "verifier": recogniser.verifier,
-        "sharpness": recogniser.sharpness,
+        "sharpness": recogniser.inverse_temperature,
         "rejection": recogniser.rejection,
         "files": {name: file_hash(folder / name) for name in files},
         "card": recogniser.card,
@@ -77,6 +79,9 @@ def _load(folder: Path, description: dict[str, Any]) -> Recogniser:
     card, rejection = description["card"], description["rejection"]
     if evidence := card["evidence"]:
         card["evidence"] = Evidence(**evidence | {"accuracy": Estimate(**evidence["accuracy"])})
+    if description["format"] < 3:
+        card["speakers"] = sorted(hash_speakers(card["speakers"], card["sounds"]).values())
+        verifier = verifier or setup.classifier
     rejection = rejection and Rejection(**rejection)
     return Recogniser(
         description["words"], setup, verifier, description["sharpness"], rejection, Card(**card)

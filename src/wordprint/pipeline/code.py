@@ -1,17 +1,15 @@
-"""The stage that stands for the code that all the others share.
+"""The stage that fingerprints each stage's code: its module, and all that this imports.
 
-DVC rewrites dvc.lock after every stage. Naming these files in each would double it, and that time.
+A stage depends on that one file, so it reruns when its code changes and for no comment.
 """
 
 from pathlib import Path
 
-from ruamel.yaml import YAML
-
-from wordprint.base.files import file_hash, write_json
+from wordprint.base.source import code_fingerprint
 
 
-def list_shared() -> None:
-    paths = map(Path, YAML(typ="safe").load(Path("dvc.yaml"))["stages"]["code"]["deps"])
-    files = (file for path in paths for file in (path.rglob("*") if path.is_dir() else [path]))
-    sources = sorted(file for file in files if file.is_file() and file.suffix != ".pyc")
-    write_json(Path("data/code.json"), {file.as_posix(): file_hash(file) for file in sources})
+def run() -> None:
+    Path("data/code").mkdir(parents=True, exist_ok=True)
+    for module in Path(__file__).parent.glob("[a-z]*.py"):
+        code = code_fingerprint(f"wordprint.pipeline.{module.stem}")
+        Path("data/code", module.stem).write_text(code, encoding="ascii")

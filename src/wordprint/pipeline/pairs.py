@@ -8,7 +8,7 @@ import numpy as np
 from wordprint.base.files import read_json, write_json
 from wordprint.datasets.splits import Split
 from wordprint.features import Aligned
-from wordprint.inference.setup import Search, Settings
+from wordprint.inference.setup import Settings
 from wordprint.pipeline import outputs
 from wordprint.pipeline.outputs import FEATURES, TRIALS, load_trials
 from wordprint.pipeline.params import Params, read_params
@@ -20,8 +20,11 @@ from wordprint.studies.searches import family_search
 from wordprint.tracking.record import ARTIFACTS
 from wordprint.tracking.training_record import record_training
 from wordprint.training.cross_validation import OutOfFold
+from wordprint.training.evaluation import score
 from wordprint.training.feature_cache import save_matrix
-from wordprint.training.fit import fit_recogniser, with_results
+from wordprint.training.fit import fit_recogniser
+from wordprint.training.search import Search
+from wordprint.training.train import with_results
 
 _SWEPT = ("kmeans_raw", "kmeans_aligned")
 
@@ -35,26 +38,26 @@ def family(name: str) -> None:
     write_json(TRIALS / "pairs" / f"{name}.json", trials)
     if study.too_small:
         return
-    material, setup = study.material, study.material.setup(best(trials).settings)
-    matrix = material.examples(setup).matrix
+    clips, setup = study.data, study.data.setup(best(trials).settings)
+    matrix = clips.examples(setup).matrix
     save_matrix(FEATURES / "pairs" / name / "matrix", matrix)
     errors = study.evaluate(setup, matrix)
     write_json(run / ARTIFACTS / "errors.json", errors)
     draw_errors(name, errors, run / ARTIFACTS / f"3-{name}.png")
     # The run's model names all the words at once. It learns from the training clips alone.
-    recogniser, _ = fit_recogniser(material, setup, false_accept=None, rows=study.train, folds=2)
-    named = recogniser.decide(matrix[study.test]).closest
-    held = OutOfFold(
-        [Split("test", 0, study.train, study.test)], [material.labels[study.test]], [named]
+    recogniser, _ = fit_recogniser(clips, setup, false_accept=None, rows=study.train, folds=2)
+    named = score(recogniser, clips.corpus.take(study.test), matrix=matrix[study.test]).closest
+    outcome = OutOfFold(
+        [Split("test", 0, study.train, study.test)], [clips.labels[study.test]], [named]
     )
-    recogniser = with_results(recogniser, material.corpus, {"test": held})
-    data, prefix = params.pairs.corpus, "synthetic_" * material.corpus.synthetic
+    recogniser = with_results(recogniser, clips, {"test": outcome})
+    data, prefix = params.pairs.corpus, "synthetic_" * clips.corpus.synthetic
     metrics = {prefix + key: value for key, value in errors.metrics().items()}
-    title = f"{outputs.label(data, material.corpus)} {name}"
+    title = f"{outputs.label(data, clips.corpus)} {name}"
     record_training(
         run,
         recogniser,
-        material,
+        clips,
         trials,
         experiment="pairs",
         name=title,
@@ -93,8 +96,8 @@ def compare() -> None:
 def _draw_methods(
     study: PairStudy, params: Params, chosen: dict[str, Settings], figures: Path
 ) -> dict[str, str]:
-    corpus, row = study.material.corpus, study.train[0]
-    aligned: Aligned = study.material.setup(chosen.get("aligned", {"family": "aligned"})).family  # type: ignore[assignment]
+    corpus, row = study.data.corpus, study.train[0]
+    aligned: Aligned = study.data.setup(chosen.get("aligned", {"family": "aligned"})).family  # type: ignore[assignment]
     draw_alignment(corpus[row], corpus.words[row], aligned, figures / "1-alignment.png")
     captions = {"1-alignment": "Figure 1. From a raw spectrogram to an aligned one."}
     sweeps = {

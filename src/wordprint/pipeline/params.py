@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from ruamel.yaml import YAML, YAMLError
 
 from wordprint.audio.synthesis import TAKES
 from wordprint.base.errors import WordprintError, did_you_mean
-from wordprint.base.space import Choice, options
-from wordprint.features.whisper import Size
-from wordprint.inference.setup import Search
+from wordprint.base.space import Choice
 
 Count = Annotated[int, Field(ge=1)]
 Natural = Annotated[int, Field(ge=0)]
@@ -47,7 +45,7 @@ class CorpusEntry(Strict):
     holdout_speakers: list[str] | None = None
     official_takes: Count | None = None
     typed_takes: Annotated[int, Field(ge=0, le=len(TAKES))] = 0
-    encoder: Size | Literal["none"] = "base"
+    encoder: str = "base"
 
     @model_validator(mode="after")
     def _checked_download(self) -> "CorpusEntry":
@@ -133,23 +131,6 @@ class Params(Strict):
             "pairs",
             "matching",
         ]
-
-    def searches(self, corpus: str) -> list[Search]:
-        """A corpus's recogniser searches, less the encoders above its cap."""
-        sizes = ["none", *get_args(Size)]
-        allowed = sizes[1 : sizes.index(self.corpora[corpus].encoder) + 1]
-        searches = []
-        for name, section in self.recognisers.searches.items():
-            if section.get("family") == "encoder":
-                fitting = [
-                    size for size in options(section.get("size", "tiny")) or [] if size in allowed
-                ]
-                section = fitting and {**section, "size": fitting}  # type: ignore[assignment]
-            if section:
-                searches.append(Search.parse(name, section))
-        if not searches:
-            raise WordprintError(f"corpora.{corpus}.encoder: that cap leaves no search")
-        return searches
 
 
 def read_params() -> Params:

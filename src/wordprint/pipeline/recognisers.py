@@ -1,16 +1,12 @@
-"""The stages that lead to a corpus's recogniser, and the one that tries it on another corpus."""
+"""The stage that fits and analyses a corpus's recogniser, and the one that tries it on another."""
 
-import itertools
-from pathlib import Path
-
-from wordprint.base.files import write_json
-from wordprint.base.space import extremes
-from wordprint.datasets.corpus import Corpus
-from wordprint.features import Encoder
+from wordprint.datasets.splits import FINAL
 from wordprint.inference.storage import load_model
 from wordprint.pipeline import outputs
 from wordprint.pipeline.outputs import FEATURES, RUNS, TRIALS, load_trials
-from wordprint.pipeline.params import Params, read_params
+from wordprint.pipeline.params import read_params
+from wordprint.pipeline.recipes import read_recipe
+from wordprint.pipeline.tuning import open_data
 from wordprint.studies import markdown
 from wordprint.studies.confusions import draw_confusions
 from wordprint.studies.recognisers import analysis
@@ -18,50 +14,28 @@ from wordprint.studies.recognisers.figures import draw_noise, draw_speakers
 from wordprint.studies.recognisers.section import recogniser_section, rejection_table
 from wordprint.tracking.record import MODEL
 from wordprint.tracking.training_record import record_training
-from wordprint.training.cross_validation import Assessor, OuterFold, summarise
-from wordprint.training.data import TrainingData
 from wordprint.training.evaluation import Evaluated, score
-from wordprint.training.feature_cache import analyse, extract, save_matrix
-from wordprint.training.train import fit_best, nests_for, tune_all
-
-
-def encode(name: str) -> None:
-    """Run each encoder that the searches can ask for over all of a corpus's material, once."""
-    params, material = read_params(), _material(name)
-    (shelf := FEATURES / "base" / name).mkdir(parents=True, exist_ok=True)
-    for search in params.searches(name):
-        for values in itertools.product(*map(extremes, search.space.values())):
-            family = material.setup(dict(zip(search.space, values, strict=True))).family
-            for part in material.parts.values() if isinstance(family, Encoder) else ():
-                analyse(family, part, shelf)
-
-
-def tune(name: str) -> None:
-    params, material = read_params(), _material(name)
-    trials = tune_all(params.searches(name), material, _nests(params, name, material), params.seed)
-    write_json(TRIALS / f"{name}.json", trials)
+from wordprint.training.feature_cache import save_matrix
+from wordprint.training.train import train_recogniser
 
 
 def fit(name: str) -> None:
-    params, material = read_params(), _material(name)
-    corpus, outer_folds = material.corpus, _nests(params, name, material)
-    trials = load_trials(TRIALS / f"{name}.json")
-    assessor, false_accept = Assessor(material), params.recognisers.false_accept
-    trained = fit_best(assessor, trials, outer_folds, false_accept=false_accept)
+    params = read_params()
+    (data, outer_folds), recipe = open_data(params, name), read_recipe(params, name)
+    corpus, trials = data.corpus, load_trials(TRIALS / f"{name}.json")
+    trained = train_recogniser(data, recipe, outer_folds, trials)
     setup, protocol = trained.recogniser.setup, outer_folds[0].split.protocol
-    main = [
-        member for member in outer_folds[:-1] if member.split.protocol == protocol
-    ] + outer_folds[-1:]
-    folds = trained.held[protocol].splits
-    strangers = analysis.on_strangers(material, setup, folds, false_accept)
-    effect = analysis.with_and_without_copies(material, setup, folds)
+    main = [outer for outer in outer_folds if outer.split.protocol in (protocol, FINAL)]
+    folds = trained.outcomes[protocol].splits
+    strangers = analysis.on_strangers(data, setup, folds, params.recognisers.false_accept)
+    effect = analysis.with_and_without_copies(data, setup, folds)
 
     figures = outputs.figure_folder(name)
-    draw_confusions(trained.held, material.words, figures / "confusion.png")
+    draw_confusions(trained.outcomes, data.words, figures / "confusion.png")
     draw_noise(effect, figures / "noise.png")
-    if speakers := analysis.by_speaker(corpus, trained.held[protocol]):
+    if speakers := analysis.by_speaker(corpus, trained.outcomes[protocol]):
         draw_speakers(speakers, figures / "speakers.png")
-    ranks = analysis.leaderboard(assessor, trained, main)
+    ranks = analysis.leaderboard(data, trained, main)
 
     extra = {
         f"search/{rank.search}": round(rank.accuracy.value, 5)
@@ -69,13 +43,15 @@ def fit(name: str) -> None:
     }
     extra |= {f"strangers/{key}": value for key, value in _metrics(strangers).items()}
     outputs.attach(RUNS / name, sorted(figures.iterdir()))
-    save_matrix(FEATURES / "recognisers" / name / "matrix", extract(setup.family, corpus))
+    save_matrix(
+        FEATURES / "recognisers" / name / "matrix", data.cache.extract(setup.family, corpus)
+    )
     title = outputs.label(name, corpus)
     logged = {"synthetic_" * corpus.synthetic + key: value for key, value in extra.items()}
     record_training(
         RUNS / name,
         trained.recogniser,
-        material,
+        data,
         trials,
         experiment="recognisers",
         name=title,
@@ -86,7 +62,13 @@ def fit(name: str) -> None:
     section = recogniser_section(
         name, corpus, trained, ranks, effect, strangers, [f.stem for f in figures.iterdir()]
     )
-    outputs.save_results(name, summarise(trained.held) | extra, section, synthetic=corpus.synthetic)
+    outputs.save_results(
+        name,
+        {k.removeprefix("synthetic_"): v for k, v in trained.recogniser.card.metrics.items()}
+        | extra,
+        section,
+        synthetic=corpus.synthetic,
+    )
 
 
 def transfer(name: str) -> None:
@@ -103,19 +85,6 @@ def transfer(name: str) -> None:
         ),
     )
     outputs.save_results(f"transfer/{name}", _metrics(scored), section, synthetic=synthetic)
-
-
-def _material(name: str) -> TrainingData:
-    copies, background = Corpus(Path("data/augmented") / name), Corpus(Path("data/background"))
-    return TrainingData(outputs.open_corpus(name), copies, None, background)
-
-
-def _nests(params: Params, name: str, material: TrainingData) -> list[OuterFold]:
-    entry = params.corpora[name]
-    return nests_for(
-        material,
-        outputs.protocols(material.corpus, entry, holdout=entry.holdout_speakers is not None),
-    )
 
 
 def _metrics(scored: Evaluated | None) -> dict[str, float]:

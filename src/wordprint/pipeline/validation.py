@@ -4,9 +4,10 @@ from wordprint.audio.augment import EFFECTS
 from wordprint.base.errors import WordprintError, did_you_mean
 from wordprint.base.space import options
 from wordprint.datasets.layouts import compile_pattern
-from wordprint.inference.setup import Search
 from wordprint.pipeline.params import Params, at
+from wordprint.pipeline.recipes import read_recipe
 from wordprint.studies import searches
+from wordprint.training.search import Search
 
 
 def check(params: Params) -> None:
@@ -32,8 +33,9 @@ def check(params: Params) -> None:
         with at(f"recognisers.searches.{name}"):
             Search.parse(name, section).check()
     for name, corpus in params.corpora.items():
+        with at(f"corpora.{name}.encoder"):
+            read_recipe(params, name)
         with at(f"corpora.{name}"):
-            params.searches(name)
             list(map(compile_pattern, corpus.patterns))
     with at("augmentation.effects"):
         for effect in params.augmentation.effects.keys() - EFFECTS.keys():

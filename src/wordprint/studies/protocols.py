@@ -15,11 +15,11 @@ _HEADINGS = {
 }
 
 
-def headline(held: Mapping[str, OutOfFold]) -> dict[str, Estimate]:
+def headline(outcomes: Mapping[str, OutOfFold]) -> dict[str, Estimate]:
     """The one figure that each protocol is known by, under a heading with its clip count."""
     figures = {}
     for protocol, heading in _HEADINGS.items():
-        if protocol in held:
-            estimate = held[protocol].estimate(macro_f1 if protocol == HOLDOUT else accuracy)
+        if protocol in outcomes:
+            estimate = outcomes[protocol].estimate(macro_f1 if protocol == HOLDOUT else accuracy)
             figures[f"{heading}, {estimate.clips:,} clips"] = estimate
     return figures

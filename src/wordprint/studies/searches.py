@@ -1,7 +1,7 @@
 """The studies' searches, from their sections of params.yaml."""
 
 from wordprint.base.space import Choice, Space
-from wordprint.inference.setup import Search
+from wordprint.training.search import Search
 
 BLOCK_CLASSIFIERS = ("forest", "svm")
 

@@ -55,7 +55,15 @@ def record_training(
     record = RunRecord(
         experiment,
         name,
-        fingerprint(experiment, name, material.fingerprint, params, trials, figures, model),
+        fingerprint(
+            experiment,
+            name,
+            material.fingerprint,
+            params,
+            [(t.settings, t.metrics) for t in trials],
+            figures,
+            model,
+        ),
         params,
         figures,
         {

@@ -1,1 +1,1 @@
-"""Classifiers, the one Optuna driver, evaluation, the recogniser. Knows no DVC or MLflow."""
+"""All that makes a model: fitting, tuning, calibrating and scoring. Knows no DVC or MLflow."""

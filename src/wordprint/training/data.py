@@ -1,22 +1,21 @@
 """What a recogniser learns from: the clips, and their features under one setup."""
 
-import dataclasses
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from wordprint.base.arrays import Bools, Floats, Ints, Matrix
+from wordprint.base.arrays import Bools, Floats, Ints, Matrix, Strings
 from wordprint.base.files import fingerprint
 from wordprint.base.space import Value
 from wordprint.datasets.corpus import Corpus
-from wordprint.features import Family
-from wordprint.inference.classifiers import Classifier
-from wordprint.inference.classifiers.classifier import ClassStats
+from wordprint.inference.classifiers.classifier import UNTRAINED
 from wordprint.inference.setup import Setup
-from wordprint.training.feature_cache import extract, join
+from wordprint.training.classifiers import fit_classifier
+from wordprint.training.feature_cache import FeatureCache, join
+from wordprint.training.statistics import ClassStats
 
 MAX_WHITENED = 4608  # features; a wider covariance costs too much to estimate or store
 _RECENT_BYTES = 2**28  # of other setups' features, kept because trials come back to them
@@ -24,27 +23,32 @@ _RECENT_BYTES = 2**28  # of other setups' features, kept because trials come bac
 
 @dataclass(frozen=True)
 class Examples:
-    """Rows of features. The first belong to the corpus's own clips, and only those are scored."""
+    """Rows of features. The first belong to the recordings, and only those are ever scored."""
 
     matrix: Matrix
     labels: Ints
-    sources: Ints  # the clip that a row is or was made from; -1 for synthetic voices
-    copied: Bools
+    origins: Strings  # "corpus", "copies" or "typed"
+    sources: Ints  # the recording that a row is, or is a copy of
+    spoken: Bools
     words: int
     background: ClassStats | None
 
-    def fit(self, setup: Setup, clips: Ints) -> tuple[Family, Classifier]:
-        """New estimators, fitted on some clips, the typed words and, if wanted, the copies.
+    def fit(self, setup: Setup, clips: Ints) -> Setup:
+        """A fitted setup, from some recordings, their copies if it asks, and the typed words."""
+        wanted = np.isin(self.sources, clips) & (setup.augmented | (self.origins != "copies"))
+        rows = np.flatnonzero((wanted | (self.origins == "typed")) & self.spoken)
+        matrix = self.matrix[rows]
+        family = replace(setup.family).learn(matrix)
+        classifier = fit_classifier(
+            setup.classifier, family.project(matrix), self.labels[rows], self.background
+        )
+        return replace(setup, family=family, classifier=classifier)
 
-        A copy of no clip is a synthetic voice's, and is used only if the clips teach its word.
-        """
-        taught = np.isin(self.labels, self.labels[clips])
-        wanted = np.isin(self.sources, clips) | (self.sources < 0) & (taught | ~self.copied)
-        wanted &= setup.augmented | ~self.copied
-        matrix, labels = self.matrix[np.flatnonzero(wanted)], self.labels[wanted]
-        family = dataclasses.replace(setup.family).learn(matrix)
-        classifier = dataclasses.replace(setup.classifier)
-        return family, classifier.fit(family.project(matrix), labels, self.background)
+    def scores(self, fitted: Setup, clips: Ints) -> Floats:
+        """(clips, words). No word is likely for a clip in which no speech was found."""
+        return np.where(
+            self.spoken[clips, None], fitted.scores(self.matrix[clips], self.words), UNTRAINED
+        )
 
     def __sizeof__(self) -> int:
         """By this, joblib sees that it is worth sending to a cluster once, not with each task."""
@@ -54,10 +58,12 @@ class Examples:
 @dataclass
 class TrainingData:
     corpus: Corpus
-    copies: Corpus | None = None  # augmented; each stays with its source
-    typed: Corpus | None = None  # synthetic clips of the same words; always trained on
-    background: Corpus | None = None  # other words
+    copies: Corpus | None = None  # augmented clips, each of which stays in its source's fold
+    typed: Corpus | None = None  # synthetic clips of the taught words; trained on, never scored
+    background: Corpus | None = None  # synthetic clips of other words
+    cache: FeatureCache = field(default_factory=FeatureCache)
 
+    predictions: dict[str, Ints] = field(default_factory=dict, repr=False, init=False)  # of folds
     _recent: dict[str, Examples] = field(default_factory=dict, repr=False, init=False)
 
     @property
@@ -81,7 +87,7 @@ class TrainingData:
 
     def setup(self, settings: Mapping[str, Value]) -> Setup:
         """A model hears only the band that its recordings had, unless it is told another."""
-        return Setup.parse({"band_hz": max(self.corpus.band_hz, 2000), **settings})
+        return Setup.parse({"band_hz": self.corpus.band_hz, **settings})
 
     def examples(self, setup: Setup) -> Examples:
         key = fingerprint(setup.family.name, setup.family.get_params())
@@ -92,24 +98,25 @@ class TrainingData:
         return found
 
     def _examples(self, setup: Setup) -> Examples:
-        parts = [p for p in (self.corpus, self.copies, self.typed) if p]
-        matrix = join([extract(setup.family, part) for part in parts])
-        labels = np.searchsorted(self.words, np.concatenate([part.words for part in parts]))
-        sources = np.concatenate(
-            [np.arange(len(self.corpus)), *(part.sources for part in parts[1:])]
-        )
+        parts = {name: part for name, part in self.parts.items() if name != "background"}
+        matrix = join([self.cache.extract(setup.family, part) for part in parts.values()])
         background = None
         if self.background and can_whiten(matrix):
-            others = np.unique(self.background.words, return_inverse=True)[1]
-            background = ClassStats.measure(extract(setup.family, self.background), others)
-        copied = np.concatenate([np.full(len(part), part is self.copies) for part in parts])
-        return Examples(matrix, labels, sources, copied, len(self.words), background)
+            others = self.cache.extract(setup.family, self.background)
+            background = ClassStats.measure(
+                others, np.unique(self.background.words, return_inverse=True)[1]
+            )
+        own, *made = parts.values()
+        return Examples(
+            matrix,
+            np.searchsorted(self.words, np.concatenate([part.words for part in parts.values()])),
+            np.repeat(list(parts), list(map(len, parts.values()))),
+            np.concatenate([np.arange(len(own)), *(part.sources for part in made)]),
+            np.concatenate([part.spoken for part in parts.values()]),
+            len(self.words),
+            background,
+        )
 
 
 def can_whiten(matrix: Matrix) -> bool:
     return isinstance(matrix, np.ndarray) and matrix.shape[1] <= MAX_WHITENED
-
-
-def score_rows(fitted: tuple[Family, Classifier], matrix: Matrix, words: int) -> Floats:
-    family, classifier = fitted
-    return classifier.scores(family.project(matrix), words)

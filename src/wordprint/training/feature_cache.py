@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -12,39 +13,44 @@ from wordprint.base.files import atomic_write, fingerprint, project_cache
 from wordprint.base.parallel import batches, parallel_map, progress
 from wordprint.base.source import code_fingerprint
 from wordprint.datasets.corpus import Corpus
-from wordprint.features import Family
+from wordprint.features.family import Family
 
 _BATCH = 32
-_SHELVES = Path("data/features/base")  # where the pipeline keeps analyses as DVC outputs
 
 
-def extract(family: Family, corpus: Corpus) -> Matrix:
-    """One row a clip, before any projection."""
-    if family.base() is family:
-        return extract_clips(family, corpus)
-    return family.stack(_read(analyse(family, corpus)))
+@dataclass(frozen=True)
+class FeatureCache:
+    """Analyses on disk, each in a folder named by its clips, its settings and its code."""
+
+    folder: Path = field(default_factory=lambda: project_cache("features"))
+    also: Sequence[Path] = ()  # other caches to read from, such as the pipeline's outputs
+
+    def extract(self, family: Family, corpus: Corpus) -> Matrix:
+        """One row a clip, before any projection."""
+        if family.base() is family:
+            return extract_clips(family, corpus)
+        return family.stack(_read(self.analyse(family, corpus)))
+
+    def analyse(self, family: Family, corpus: Corpus) -> Path:
+        """The folder with the analyses that serve this family, made first if there is none."""
+        base = family.base()
+        code = code_fingerprint(type(base).__module__, __name__)
+        name = f"{base.name}-{fingerprint(base.get_params(), corpus.fingerprint, code)}"
+        for folder in self.folder, *self.also:
+            if (folder / name).exists():
+                return folder / name
+        work = parallel_map(_analyse, _batches(corpus), base)
+        with atomic_write(self.folder / name, keep_first=True) as partial:
+            _write(
+                partial,
+                itertools.chain.from_iterable(progress(work, base.name, -(-len(corpus) // _BATCH))),
+            )
+        return self.folder / name
 
 
 def extract_clips(family: Family, clips: Corpus | Sequence[Clip], *, local: bool = False) -> Matrix:
-    """The same without keeping anything."""
+    """One row a clip, without keeping anything."""
     return join(list(parallel_map(family.extract, _batches(clips), local=local)))
-
-
-def analyse(family: Family, corpus: Corpus, shelf: Path | None = None) -> Path:
-    """The folder with the analyses that serve this family, made on `shelf` or in the cache."""
-    base = family.base()
-    code = code_fingerprint(type(base).__module__, __name__)
-    name = f"{base.name}-{fingerprint(base.get_params(), corpus.fingerprint, code)}"
-    folder = (shelf or project_cache("features")) / name
-    shelved = () if shelf else _SHELVES.glob(f"*/{name}")
-    if found := next(filter(Path.exists, [folder, *shelved]), None):
-        return found
-    work = progress(
-        parallel_map(_analyse, _batches(corpus), base), base.name, -(-len(corpus) // _BATCH)
-    )
-    with atomic_write(folder, keep_first=True) as partial:
-        _write(partial, (analysis for batch in work for analysis in batch))
-    return folder
 
 
 def join(matrices: Sequence[Matrix]) -> Matrix:

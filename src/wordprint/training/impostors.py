@@ -13,6 +13,7 @@ def impostors(corpus: Corpus, rows: Ints, count: int) -> list[Clip]:
     Forwards they are too like both words, and one word alone may be itself backwards, as "wow" is.
     """
     order, made = np.random.default_rng(0).permutation(rows), []
+    order = order[corpus.spoken[order]] if corpus.spoken[order].any() else order
     words, speakers = corpus.words[order], corpus.speakers[order]
     for place, row in enumerate(order[:count]):
         fitness = 2 * (words != words[place]) + (speakers == speakers[place])

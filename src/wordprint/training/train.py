@@ -1,52 +1,94 @@
-"""From searches to a recogniser: the steps that `wordprint train` and the pipeline share."""
+"""From clips and a recipe to a scored recogniser: what `wordprint train` and the pipeline run."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from wordprint.datasets.splits import Split
-from wordprint.inference.recogniser import Recogniser
-from wordprint.inference.setup import Search
-from wordprint.training.cross_validation import Assessor, OuterFold, OutOfFold, nested_folds, tune
+import numpy as np
+
+from wordprint.base.arrays import Bools
+from wordprint.base.files import fingerprint
+from wordprint.datasets import splits
+from wordprint.inference.estimate import Estimate
+from wordprint.inference.recogniser import Evidence, Recogniser
+from wordprint.training.calibration import CalibrationScores
+from wordprint.training.cross_validation import (
+    OuterFold,
+    OutOfFold,
+    cross_validate,
+    nested_folds,
+    summarise,
+    tune,
+)
 from wordprint.training.data import TrainingData
-from wordprint.training.fit import CalibrationScores, fit_recogniser, with_results
+from wordprint.training.evaluation import Evaluated
+from wordprint.training.fit import fit_recogniser
+from wordprint.training.recipe import Recipe
+from wordprint.training.search import parse_searches
 from wordprint.training.tuning import Trial
-
-_TUNING_CLIPS = 1500  # of each split's training clips; more would rank the setups no differently
 
 
 @dataclass(frozen=True)
 class Trained:
     recogniser: Recogniser
     trials: list[Trial]
-    held: dict[str, OutOfFold]  # the outer folds' outcome of the whole procedure, choice included
+    outcomes: dict[str, OutOfFold]  # by protocol, of the whole procedure with its choice of trial
     calibration: CalibrationScores
+    held_out: Evaluated  # the first protocol's clips, with what `predict` would say of each
+    false_accepts: Bools  # whether each of those would pass if its own word had not been taught
 
 
-def nests_for(material: TrainingData, outer: Sequence[Split]) -> list[OuterFold]:
-    return nested_folds(material.corpus, outer, clips=_TUNING_CLIPS)
-
-
-def tune_all(
-    searches: Sequence[Search], material: TrainingData, outer_folds: Sequence[OuterFold], seed: int
-) -> list[Trial]:
-    return [
-        trial for search in searches for trial in tune(search, material, outer_folds, seed=seed)
-    ]
-
-
-def fit_best(
-    assessor: Assessor,
-    trials: Sequence[Trial],
-    outer_folds: Sequence[OuterFold],
+def train_recogniser(
+    data: TrainingData,
+    recipe: Recipe,
+    outer_folds: Sequence[OuterFold] = (),
+    trials: Sequence[Trial] = (),
     *,
-    false_accept: float | None,
     folds: int = 5,
 ) -> Trained:
-    """Score the procedure on the outer splits, and refit the last nest's choice on every clip."""
-    material = assessor.material
-    held = assessor.assess(trials, outer_folds)
-    setup = material.setup(outer_folds[-1].choose(trials))
+    """Divide, search, score, fit and calibrate. With `trials`, the search is done already."""
+    outer_folds = outer_folds or nested_folds(data.corpus, splits.cross_validation(data.corpus))
+    trials = trials or tune(parse_searches(recipe.searches), data, outer_folds, seed=recipe.seed)
+    outcomes = cross_validate(data, trials, outer_folds)
+    setup = data.setup(outer_folds[-1].choose(trials))
     recogniser, calibration = fit_recogniser(
-        material, setup, false_accept=false_accept, folds=folds
+        data, setup, false_accept=recipe.false_accept, folds=folds
     )
-    return Trained(with_results(recogniser, material.corpus, held), list(trials), held, calibration)
+    held_out, false_accepts = _judge(data, recogniser, calibration, next(iter(outcomes.values())))
+    recogniser = with_results(recogniser, data, outcomes, held_out)
+    return Trained(recogniser, list(trials), outcomes, calibration, held_out, false_accepts)
+
+
+def with_results(
+    recogniser: Recogniser,
+    data: TrainingData,
+    outcomes: Mapping[str, OutOfFold],
+    held_out: Evaluated | None = None,
+) -> Recogniser:
+    """Put figures on the model's card. Those of synthetic voices say so, and are no evidence."""
+    protocol, first = next(iter(outcomes.items()))
+    metrics, evidence = summarise(outcomes), None
+    headline = Estimate.balanced(first.truth == first.predicted, first.truth)
+    metrics |= headline.named(f"{protocol}_balanced_accuracy")
+    if held_out and recogniser.rejection:
+        for name in "right_and_accepted", "false_reject":
+            metrics |= held_out.estimates()[name].named(f"{protocol}_{name}")
+    if data.corpus.synthetic:
+        metrics = {f"synthetic_{name}": value for name, value in metrics.items()}
+    elif protocol in (splits.UNSEEN, splits.HELD_OUT):
+        items = data.corpus.items
+        scored = [sorted((items[r].sound, items[r].word) for r in s.test) for s in first.splits]
+        evidence = Evidence(fingerprint(scored), protocol, headline)
+    return replace(recogniser, card=replace(recogniser.card, evidence=evidence, metrics=metrics))
+
+
+def _judge(
+    data: TrainingData, recogniser: Recogniser, calibration: CalibrationScores, outcome: OutOfFold
+) -> tuple[Evaluated, Bools]:
+    """The outer folds' words, accepted or not by their out-of-fold verification scores."""
+    rows, named, scored = np.intersect1d(outcome.rows, calibration.rows, return_indices=True)
+    decisions = recogniser.judge(
+        outcome.predicted[named], calibration.scores[scored], calibration.verification[scored]
+    )
+    threshold = recogniser.rejection.threshold if recogniser.rejection else -np.inf
+    held_out = Evaluated(data.corpus.take(rows), data.labels[rows], decisions)
+    return held_out, calibration.non_targets[scored] > threshold

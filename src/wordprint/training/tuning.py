@@ -1,24 +1,24 @@
 """The one Optuna driver, for grids and for ranges: seeded, repeatable, resumed if interrupted."""
 
-import math
-import random
+import itertools
 import warnings
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import optuna
 from filelock import FileLock
-from optuna.distributions import CategoricalDistribution, FloatDistribution, IntDistribution
-from optuna.samplers import BaseSampler, PartialFixedSampler, RandomSampler, TPESampler
+from optuna.samplers import BruteForceSampler, RandomSampler, TPESampler
 from optuna.storages.journal import JournalFileBackend, JournalStorage
-from optuna.trial import TrialState
 
 from wordprint.base.files import fingerprint, project_cache
 from wordprint.base.parallel import progress
 from wordprint.base.source import code_fingerprint
-from wordprint.base.space import Choice, Range, options
-from wordprint.inference.setup import Search, Settings
+from wordprint.base.space import Choice, Range, Value, options
+from wordprint.inference.setup import Settings
+from wordprint.training.search import KINDS, Search
 
 SCORE = "selection_score"  # it picks winners, so it is never reported as a result
 
@@ -31,6 +31,7 @@ class Trial:
     number: int
     settings: Settings
     metrics: dict[str, float]
+    seconds: float = field(default=0, compare=False)
 
 
 def run_search(
@@ -43,90 +44,72 @@ def run_search(
 ) -> list[Trial]:
     """Maximise `objective(settings)[SCORE]`. `inputs` stands for all else that it depends on.
 
-    Trials run one after another and spread their own work, so results do not depend on timing.
-    Each trial's sampler is seeded by the count of finished ones, so a resumed search ends as an
-    unbroken one does. Only an `adaptive` search looks at scores to propose settings: one that
+    Trials run one after another, each in parallel within, so results do not depend on timing.
+    Only finished trials are journalled, and their count seeds the next one's sampler, so a resumed
+    search ends as an unbroken one does. Only an `adaptive` search (TPE) looks at scores: one that
     feeds nested folds must not, or each fold's scored clips would shape its candidates.
     """
     code = code_fingerprint(objective.__module__, __name__)
-    name = fingerprint(search.space, list(search.space), inputs, seed, adaptive, code)
+    name = fingerprint(search, list(search.space), inputs, seed, adaptive, code)
     journal = project_cache("journals") / f"{name}.log"
-    grid = _grid(search, seed, adaptive)
-    budget = len(grid) if grid is not None else search.trials or 1
-    space = {key: _distribution(choice) for key, choice in search.space.items()}
+    finite = None not in map(options, search.space.values())
+    # Optuna's grid sampler would shuffle the points, and so lose "the first wins a tie".
+    grid = list(itertools.islice(search.points(), search.trials and search.trials + 1))
+    budget = min(search.trials or len(grid), len(grid)) if finite else search.trials or 1
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     with FileLock(journal.with_suffix(".lock")), warnings.catch_warnings():
         warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
-        study = _resume(str(journal))
-        done = len(study.get_trials(states=[TrialState.COMPLETE]))
-        for number in progress(range(done, budget), search.name):
-            point = grid[number] if grid is not None else None
-            study.sampler = _sampler(point, seed * 10_000 + number, adaptive)
-            trial = study.ask(space)
-            metrics = objective(trial.params)
-            trial.set_user_attr("metrics", metrics)
-            study.tell(trial, metrics[SCORE])
-        finished = study.get_trials(states=[TrialState.COMPLETE])[:budget]
-    return [
-        Trial(search.name, n, t.params, t.user_attrs["metrics"]) for n, t in enumerate(finished)
-    ]
+        stored, study = (
+            _open_journal(journal, search.name),
+            optuna.create_study(direction="maximize"),
+        )
+        study.add_trials(stored.trials)
+        for number in progress(range(len(study.trials), budget), search.name):
+            own_seed = seed * 10_000 + number
+            if finite and len(grid) == budget:
+                study.enqueue_trial(grid[number])
+            elif adaptive:
+                study.sampler = TPESampler(n_startup_trials=_STARTUP_TRIALS, seed=own_seed)
+            else:
+                study.sampler = (BruteForceSampler if finite else RandomSampler)(own_seed)
+            trial = study.ask()
+            trial.set_user_attr("metrics", metrics := objective(_suggest(trial, search)))
+            stored.add_trial(study.tell(trial, metrics[SCORE]))
+        return [
+            Trial(search.name, t.number, t.params, t.user_attrs["metrics"], _seconds(t))
+            for t in stored.trials
+        ]
 
 
-class _NoLock:
-    """Optuna's own lock outlives a killed process, and `run_search` holds one that does not."""
-
-    def acquire(self) -> bool:
-        return True
-
-    def release(self) -> None:
-        pass
+def _seconds(trial: optuna.trial.FrozenTrial) -> float:
+    return round(trial.duration.total_seconds(), 3) if trial.duration else 0
 
 
-def _resume(journal: str) -> optuna.Study:
-    with open(journal, "a+b") as file:  # a kill or a full disk can leave half a line
-        file.seek(0)
-        file.truncate(file.read().rfind(b"\n") + 1)
-    lock: Any = _NoLock()
-    storage = JournalStorage(JournalFileBackend(journal, lock))
-    study = optuna.create_study(
-        storage=storage, study_name="search", direction="maximize", load_if_exists=True
-    )
-    for trial in study.get_trials(states=[TrialState.RUNNING]):
-        study.tell(trial.number, state=TrialState.FAIL)
-    return study
+def _suggest(trial: optuna.Trial, search: Search) -> Settings:
+    """The family and the classifier first, then the settings that those two have."""
+    kinds = {key: _value(trial, key, search.space[key]) for key in KINDS if key in search.space}
+    branch = search.branch(kinds).items()
+    return kinds | {key: _value(trial, key, choice) for key, choice in branch if key not in kinds}
 
 
-def _grid(search: Search, seed: int, adaptive: bool) -> list[Settings] | None:
-    """Every point in order, or a seeded sample without repeats; None if a sampler must choose."""
-    axes = {key: values for key, choice in search.space.items() if (values := options(choice))}
-    size = math.prod(map(len, axes.values()))
-    budget = min(search.trials or size, size)
-    if len(axes) < len(search.space) or (adaptive and budget < size):
-        return None
-    places = range(size) if budget == size else random.Random(seed).sample(range(size), budget)
-    return [_point(axes, place) for place in places]
-
-
-def _point(axes: Mapping[str, list[Any]], place: int) -> Settings:
-    point = {}
-    for key, values in reversed(list(axes.items())):
-        place, index = divmod(place, len(values))
-        point[key] = values[index]
-    return point
-
-
-def _sampler(point: Settings | None, seed: int, adaptive: bool) -> BaseSampler:
-    if point is not None:
-        return PartialFixedSampler(point, RandomSampler(seed))
-    return (
-        TPESampler(n_startup_trials=_STARTUP_TRIALS, seed=seed) if adaptive else RandomSampler(seed)
-    )
-
-
-def _distribution(choice: Choice) -> optuna.distributions.BaseDistribution:
+def _value(trial: optuna.Trial, key: str, choice: Choice) -> Value:
     if not isinstance(choice, Range):
-        return CategoricalDistribution(options(choice) or [])
+        return trial.suggest_categorical(key, options(choice) or [])
     high: Any = (options(choice) or [choice.high])[-1]
     if choice.whole:
-        return IntDistribution(int(choice.low), high, log=choice.log, step=int(choice.step or 1))
-    return FloatDistribution(choice.low, high, log=choice.log, step=choice.step)
+        return trial.suggest_int(
+            key, int(choice.low), high, log=choice.log, step=int(choice.step or 1)
+        )
+    return trial.suggest_float(key, choice.low, high, log=choice.log, step=choice.step)
+
+
+def _open_journal(journal: Path, name: str) -> optuna.Study:
+    with journal.open("a+b") as file:  # a kill or a full disk can leave half a line
+        file.seek(0)
+        file.truncate(file.read().rfind(b"\n") + 1)
+    # Optuna's own lock outlives a killed process, and `run_search` holds one that does not.
+    no_lock: Any = SimpleNamespace(acquire=lambda: True, release=lambda: None)
+    storage = JournalStorage(JournalFileBackend(str(journal), no_lock))
+    return optuna.create_study(
+        storage=storage, study_name=name, direction="maximize", load_if_exists=True
+    )

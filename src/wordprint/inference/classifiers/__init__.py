@@ -1,4 +1,4 @@
-"""One module a classifier. scikit-learn fits them; they predict from plain arrays."""
+"""One module a classifier. They predict from plain arrays, which `wordprint.training` fits."""
 
 from wordprint.inference.classifiers.blend import Blend
 from wordprint.inference.classifiers.classifier import Classifier

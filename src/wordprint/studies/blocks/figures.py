@@ -19,9 +19,9 @@ _GRID = 5
 _WIDE = (7, 2.8)
 
 
-def draw_data(material: TrainingData, family: Blocks, folder: Path) -> None:
+def draw_data(data: TrainingData, family: Blocks, folder: Path) -> None:
     """Figures 1 to 5, on the longest clip but for the outliers."""
-    corpus = material.corpus
+    corpus = data.corpus
     with figure(folder / "1-durations.png", size=_WIDE) as axes:
         axes.hist(corpus.seconds, bins=60, color=BLUE)
         axes.set(xlabel="duration (s)", ylabel="clips", title=f"mean {corpus.seconds.mean():.2f} s")

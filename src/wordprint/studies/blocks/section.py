@@ -32,12 +32,12 @@ _UNSHOWN = ("family", "classifier", "augmented", "band_hz")
 
 def block_section(name: str, corpus: Corpus, trained: Mapping[str, Trained], best: str) -> str:
     published = not corpus.synthetic
-    headings = list(headline(trained[best].held))
+    headings = list(headline(trained[best].outcomes))
     results = [
         [
             method,
             *[_PUBLISHED.get(method, "")] * published,
-            *map(markdown.brief, headline(t.held).values()),
+            *map(markdown.brief, headline(t.outcomes).values()),
         ]
         for method, t in trained.items()
     ]

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from wordprint.datasets import splits
 from wordprint.datasets.corpus import Corpus
 from wordprint.datasets.splits import HOLDOUT, Split
-from wordprint.inference.setup import Search
 from wordprint.studies.searches import BLOCK_CLASSIFIERS
-from wordprint.training.cross_validation import Assessor, OuterFold, nested_folds, tune
+from wordprint.training.cross_validation import OuterFold, nested_folds, tune
 from wordprint.training.data import TrainingData
 from wordprint.training.metrics import macro_f1
-from wordprint.training.train import Trained, fit_best
+from wordprint.training.recipe import Recipe
+from wordprint.training.search import Search
+from wordprint.training.train import Trained, train_recogniser
 from wordprint.training.tuning import SCORE, Trial
 
 MIN_CLIPS = 6  # of each word: a quarter scores, and a fifth of the rest validates
@@ -22,7 +23,7 @@ _OTHER_DEVELOPMENT = 400  # under the protocols that it lacks, as the sweep's fo
 
 @dataclass(frozen=True)
 class BlockStudy:
-    material: TrainingData
+    data: TrainingData
     outer: list[Split]
     seed: int
 
@@ -41,14 +42,16 @@ class BlockStudy:
         self, sweep: Sequence[Trial], table: Sequence[Trial], joint: Sequence[Trial], naive: Search
     ) -> dict[str, Trained]:
         """Refit and score each method, and fit its final model."""
-        assessor, plain = Assessor(self.material), self._eighty_twenty(0)
+        plain = self._eighty_twenty(0)
         methods = {
             **{c: (of_classifier(table, c), self._at_chosen_n(sweep)) for c in BLOCK_CLASSIFIERS},
             "joint": (list(joint), self._folds()),
             "naive": (self._tune([naive], plain), plain),
         }
         trained = {
-            name: fit_best(assessor, trials, outer_folds, false_accept=None, folds=2)
+            name: train_recogniser(
+                self.data, Recipe(false_accept=None), outer_folds, trials, folds=2
+            )
             for name, (trials, outer_folds) in methods.items()
         }
         for name in BLOCK_CLASSIFIERS:
@@ -64,35 +67,31 @@ class BlockStudy:
         return max(trained, key=lambda name: self._tune([finalists[name]], last)[0].metrics[SCORE])
 
     def _tune(self, searches: Sequence[Search], outer_folds: Sequence[OuterFold]) -> list[Trial]:
-        return [
-            t
-            for s in searches
-            for t in tune(s, self.material, outer_folds, seed=self.seed, metric=macro_f1)
-        ]
+        return tune(searches, self.data, outer_folds, seed=self.seed, metric=macro_f1)
 
     def _folds(self) -> list[OuterFold]:
-        return nested_folds(self.material.corpus, self.outer, clips=_DEVELOPMENT)
+        return nested_folds(self.data.corpus, self.outer, clips=_DEVELOPMENT)
 
     def _eighty_twenty(self, draw: int) -> list[OuterFold]:
         """The final models choose on the first holdout's development set, as the report's do."""
-        corpus, outer_folds = self.material.corpus, []
+        corpus, outer_folds = self.data.corpus, []
         for split in self.outer:
             size = _DEVELOPMENT if split.protocol == HOLDOUT else _OTHER_DEVELOPMENT
             rows = splits.at_most(corpus, split.train, size)
             divided = splits.stratified(corpus, rows, 0.2, 2 * self.seed + draw + 100)
             outer_folds.append(OuterFold(split, [Split("validation", draw, *divided)]))
-        first = next(member for member in outer_folds if member.split.protocol == HOLDOUT)
+        first = next(outer for outer in outer_folds if outer.split.protocol == HOLDOUT)
         return [*outer_folds, OuterFold(splits.final_split(corpus), first.folds)]
 
     def _at_chosen_n(self, sweep: Sequence[Trial]) -> list[OuterFold]:
         return [replace(n, settled={"n_rho": choose_n(n, sweep)}) for n in self._eighty_twenty(1)]
 
 
-def choose_n(member: OuterFold, sweep: Sequence[Trial]) -> int:
+def choose_n(outer: OuterFold, sweep: Sequence[Trial]) -> int:
     """The report wants one n that suits both classifiers: here, the best mean of the two."""
     totals: dict[int, float] = {}
     for trial in sweep:
-        totals[n_of(trial)] = totals.get(n_of(trial), 0) + member.score(trial)
+        totals[n_of(trial)] = totals.get(n_of(trial), 0) + outer.score(trial)
     return max(totals, key=totals.__getitem__)
 
 

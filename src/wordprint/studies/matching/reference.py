@@ -21,8 +21,6 @@ from wordprint.base.parallel import parallel_map, progress
 from wordprint.datasets.corpus import Corpus
 from wordprint.datasets.generated import background_words, synthesise_words
 from wordprint.features.whisper import FRAME
-from wordprint.inference.classifiers.classifier import ClassStats
-from wordprint.inference.classifiers.prototypes import wccn
 from wordprint.matching.frames import (
     LAYERS,
     MARGIN,
@@ -36,6 +34,7 @@ from wordprint.matching.frames import (
 from wordprint.studies.matching.methods import METHODS
 from wordprint.studies.matching.retrieval import rank_queries, read_spoken
 from wordprint.studies.matching.same_different import score_pairs
+from wordprint.training.statistics import ClassStats, wccn
 
 _WIDTH = 192
 _SHRINKAGE = 0.05

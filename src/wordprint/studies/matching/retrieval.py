@@ -12,9 +12,9 @@ from wordprint.audio.clip import Clip
 from wordprint.audio.decode import RATE, stream
 from wordprint.base.arrays import Bools, Floats
 from wordprint.base.errors import WordprintError
+from wordprint.base.labels import label_key
 from wordprint.base.tables import Line, read_table
 from wordprint.datasets.layouts import resolve
-from wordprint.datasets.listing import label_key
 from wordprint.features.whisper import FRAME
 from wordprint.matching.index import encode_stream
 from wordprint.matching.search import find

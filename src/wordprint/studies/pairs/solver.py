@@ -5,8 +5,8 @@ import numpy as np
 from wordprint.base.arrays import Bools, Floats, Ints, Matrix
 from wordprint.features import PcaAligned
 from wordprint.inference.classifiers import Liblinear
-from wordprint.inference.classifiers.liblinear import factor, gram, solve, standardiser
 from wordprint.inference.setup import Setup
+from wordprint.training.liblinear import factor, gram, solve, standardiser
 
 
 class PairSolver:

@@ -10,10 +10,10 @@ import numpy as np
 from wordprint.base.arrays import Floats, Ints, Matrix
 from wordprint.datasets import splits
 from wordprint.datasets.corpus import Corpus
-from wordprint.inference.setup import Search, Settings, Setup
+from wordprint.inference.setup import Settings, Setup
 from wordprint.studies.pairs.solver import PairSolver
 from wordprint.training.data import TrainingData
-from wordprint.training.feature_cache import extract
+from wordprint.training.search import Search
 from wordprint.training.tuning import SCORE, Trial, run_search
 
 MIN_CLIPS = 5  # two to test, and one in each of the three folds that choose settings
@@ -68,28 +68,30 @@ class PairStudy:
             order[corpus.words[order] == word][:max_clips] for word in np.unique(corpus.words)
         )
         rows = sorted(row for rows in of_words if len(rows) >= MIN_CLIPS for row in rows)
-        self.material = TrainingData(corpus.take(rows))
+        self.data = TrainingData(corpus.take(rows))
         self._selection_pairs, self._seed = selection_pairs, seed
         self.train, self.test = splits.stratified(
-            self.material.corpus, np.arange(len(rows)), _TEST_SHARE, seed
+            self.data.corpus, np.arange(len(rows)), _TEST_SHARE, seed
         )
 
     @property
     def too_small(self) -> str | None:
-        if len(self.material.corpus) and len(self.material.words) >= 2:
+        if len(self.data.corpus) and len(self.data.words) >= 2:
             return None
         return f"the pair study needs two words with at least {MIN_CLIPS} clips each"
 
     def tune(self, search: Search, *, adaptive: bool = True) -> list[Trial]:
         """Cross-validate on the training clips of the pairs that have the most clips."""
         pairs = self._selection
-        rows = self.train[np.isin(self.material.labels[self.train], pairs)]
-        corpus, labels = self.material.corpus.take(rows), self.material.labels[rows]
+        rows = self.train[np.isin(self.data.labels[self.train], pairs)]
+        corpus, labels = self.data.corpus.take(rows), self.data.labels[rows]
         folds = splits.by_clip(corpus, np.arange(len(rows)), _FOLDS)
 
         def objective(settings: Settings) -> dict[str, float]:
-            setup = self.material.setup(settings)
-            solver = PairSolver(setup, extract(setup.family, corpus), np.arange(len(rows)))
+            setup = self.data.setup(settings)
+            solver = PairSolver(
+                setup, self.data.cache.extract(setup.family, corpus), np.arange(len(rows))
+            )
             errors = [
                 _errors(solver, labels, pair, f.train, f.test) for pair in pairs for f in folds
             ]
@@ -102,18 +104,18 @@ class PairStudy:
 
         inputs = (
             corpus.fingerprint,
-            self.material.corpus.band_hz,
+            self.data.corpus.band_hz,
             pairs,
         )
         trials = run_search(search, objective, inputs=inputs, seed=self._seed, adaptive=adaptive)
         return [
-            Trial(t.search, t.number, self.material.setup(t.settings).settings, t.metrics)
+            Trial(t.search, t.number, self.data.setup(t.settings).settings, t.metrics)
             for t in trials
         ]
 
     def evaluate(self, setup: Setup, matrix: Matrix) -> PairErrors:
         """Every pair of words, from the features of all the study's clips."""
-        labels, words = self.material.labels, self.material.words
+        labels, words = self.data.labels, self.data.words
         solver = PairSolver(setup, matrix, self.train)
         errors = np.zeros((2, len(words), len(words)))
         for a, b in itertools.combinations(range(len(words)), 2):
@@ -124,7 +126,7 @@ class PairStudy:
 
     @cached_property
     def _selection(self) -> list[tuple[int, int]]:
-        clips = np.bincount(self.material.labels)
+        clips = np.bincount(self.data.labels)
         pairs = list(itertools.combinations(range(len(clips)), 2))
         shuffled = [
             pairs[place] for place in np.random.default_rng(self._seed).permutation(len(pairs))

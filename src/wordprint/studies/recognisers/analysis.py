@@ -20,8 +20,8 @@ from wordprint.inference.estimate import Estimate
 from wordprint.inference.recogniser import Recogniser
 from wordprint.inference.setup import Settings, Setup
 from wordprint.inference.storage import save_model
-from wordprint.training.cross_validation import Assessor, OuterFold, OutOfFold
-from wordprint.training.data import Examples, TrainingData, score_rows
+from wordprint.training.cross_validation import OuterFold, OutOfFold, cross_validate
+from wordprint.training.data import Examples, TrainingData
 from wordprint.training.evaluation import Evaluated, score
 from wordprint.training.feature_cache import extract_clips
 from wordprint.training.fit import fit_recogniser
@@ -52,19 +52,19 @@ class Robustness:
 
 
 def leaderboard(
-    assessor: Assessor, trained: Trained, outer_folds: Sequence[OuterFold]
+    data: TrainingData, trained: Trained, outer_folds: Sequence[OuterFold]
 ) -> list[Rank]:
-    """Each search on its own, nested like the whole. `nests` are one protocol's, and the final."""
-    material, trials, ranks = assessor.material, trained.trials, []
-    rows = splits.at_most(material.corpus, np.arange(len(material.corpus)), _TIMED_CLIPS)
-    sounds = [(material.corpus[row].samples, RATE) for row in rows]
+    """Each search on its own, nested like the whole. The folds are one protocol's."""
+    trials, ranks = trained.trials, []
+    rows = splits.at_most(data.corpus, np.arange(len(data.corpus)), _TIMED_CLIPS)
+    sounds = [(data.corpus[row].samples, RATE) for row in rows]
     for name in dict.fromkeys(trial.search for trial in trials):
         own = [trial for trial in trials if trial.search == name]
-        (held,) = assessor.assess(own, outer_folds).values()
+        (held,) = cross_validate(data, own, outer_folds).values()
         settings = outer_folds[-1].choose(own)
-        recogniser, setup = trained.recogniser, material.setup(settings)
+        recogniser, setup = trained.recogniser, data.setup(settings)
         if setup != recogniser.setup:
-            recogniser, _ = fit_recogniser(material, setup, false_accept=None, folds=2)
+            recogniser, _ = fit_recogniser(data, setup, false_accept=None, folds=2)
         list(recogniser.predict(sounds[:1]))
         started = time.perf_counter()
         list(recogniser.predict(sounds))
@@ -90,10 +90,10 @@ def by_speaker(corpus: Corpus, held: OutOfFold) -> dict[str, Estimate]:
 
 
 def with_and_without_copies(
-    material: TrainingData, setup: Setup, folds: Sequence[Split]
+    data: TrainingData, setup: Setup, folds: Sequence[Split]
 ) -> dict[bool, Robustness]:
     """A setup on held-out clips, by whether it is augmented, with nothing else changed."""
-    corpus, examples = material.corpus, material.examples(setup)
+    corpus, examples = data.corpus, data.examples(setup)
     held = np.concatenate([fold.test for fold in folds])
     few, rng = splits.at_most(corpus, held, _NOISE_CLIPS), np.random.default_rng(0)
     trials = [(held, examples.matrix[held])] + [
@@ -109,19 +109,23 @@ def with_and_without_copies(
 
 
 def on_strangers(
-    material: TrainingData, setup: Setup, folds: Sequence[Split], false_accept: float
+    data: TrainingData, setup: Setup, folds: Sequence[Split], false_accept: float
 ) -> Evaluated | None:
     """Fit and calibrate without a third of the words and speakers, then score those speakers."""
-    if len(material.words) < _MIN_WORDS:
+    if len(data.words) < _MIN_WORDS:
         return None
-    corpus = material.corpus
-    hidden = np.random.default_rng(0).permutation(material.words)[: len(material.words) // 3]
+    corpus = data.corpus
+    hidden = np.random.default_rng(0).permutation(data.words)[: len(data.words) // 3]
     strangers = np.concatenate([fold.test for fold in folds[: max(round(len(folds) / 3), 1)]])
     rows = np.setdiff1d(np.flatnonzero(~np.isin(corpus.words, hidden)), strangers)
     if len(set(corpus.words[rows])) * 2 > len(rows):
         return None
-    recogniser, _ = fit_recogniser(material, setup, false_accept=false_accept, rows=rows)
-    matrix = material.examples(setup).matrix[strangers]
+    matrix = data.examples(setup).matrix[strangers]
+    if data.typed:
+        data = replace(
+            data, typed=data.typed.take(np.flatnonzero(~np.isin(data.typed.words, hidden)))
+        )
+    recogniser, _ = fit_recogniser(data, setup, false_accept=false_accept, rows=rows)
     return score(recogniser, corpus.take(strangers), dict.fromkeys(hidden.tolist(), ""), matrix)
 
 
@@ -132,8 +136,8 @@ def _try_fold(
     fitted, hits = examples.fit(setup, fold.train), []
     for rows, matrix in trials:
         own = np.flatnonzero(np.isin(rows, fold.test))
-        named = score_rows(fitted, matrix[own], examples.words).argmax(axis=1)
-        hits.append(named == examples.labels[rows[own]])
+        named = fitted.scores(matrix[own], examples.words).argmax(axis=1)
+        hits.append((named == examples.labels[rows[own]]) & examples.spoken[rows[own]])
     return hits
 
 

@@ -34,7 +34,7 @@ def recogniser_section(
     strangers: Evaluated | None,
     figures: Sequence[str],
 ) -> str:
-    figures_by_protocol = headline(trained.held)
+    figures_by_protocol = headline(trained.outcomes)
     board = (
         [
             r.search,
