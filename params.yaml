@@ -11,7 +11,6 @@ corpora:
     url: https://github.com/Jakobovski/free-spoken-digit-dataset/archive/v1.0.10.tar.gz
     sha256: feb479fad3a37883c3d21ed7f982281c2dd1c18d5aefd7e8a5d50f58023392aa
     vocabulary: ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"]
-    keep_silent: true
     holdout_speakers: [jackson, nicolas, theo, yweweler]
     official_takes: 5
     typed_takes: 4
@@ -26,7 +25,6 @@ corpora:
     min_clips: 10
     max_clips: 100
     one_clip_a_speaker: true
-    keep_silent: true
     spelt_as_spoken: true
     encoder: base
 

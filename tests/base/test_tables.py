@@ -30,6 +30,7 @@ def test_a_table_reads_the_same_however_it_was_saved(text, project):
     [
         (b"file,label\na,b\n", "no header row names the columns path and word"),
         (b"", "no header row"),
+        (b"PK\5\6" + bytes(18), "a workbook, not a CSV"),
         (b"path,word\n,\n", "the table has no rows"),
         (b"path,word\na.wav,lights, on\n", "line 2: more cells than the header"),
         (b"path,word,Word\na,b,c\n", "two columns are called word"),

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 from tests.voices import RATE, say, write_corpus, write_wav
 from wordprint import WordprintError
+from wordprint.api.inputs import read_data
 from wordprint.audio.clip import Clip
 from wordprint.datasets.corpus import Corpus
 from wordprint.datasets.generated import EVERYDAY, augment_corpus, background_words
@@ -18,7 +19,7 @@ def test_the_check_lists_each_fault_and_changes_no_file(project):
     (data / "ou/empty.wav").touch()
     write_wav(data / "ou/silent.wav", np.zeros(RATE))
     write_wav(data / "ou/clipped.wav", 30 * say("ou", take=7))
-    write_wav(data / "ou/lecture.wav", np.tile(say("ou"), 12))
+    write_wav(data / "ou/lecture.wav", say("aiuesoa" * 5))
     shutil.copy(data / "ou/anna_0.wav", data / "ou/anna_1.wav")
     shutil.copy(data / "ou/bo_0.wav", data / "aia/bo_1.wav")
     before = {path: path.read_bytes() for path in data.rglob("*.wav")}
@@ -70,3 +71,17 @@ def test_the_background_avoids_taught_words_and_their_homophones():
     words = background_words(["Water", "the SEA", "read_me"], 1000)
     assert len(words) > 200
     assert not {"water", "see", "red", "me"} & set(words)
+
+
+def test_many_findings_of_one_kind_are_counted(project, caplog):
+    (project / "t.csv").write_text("path,word\n" + "".join(f"{n}.wav,a\n" for n in range(300)))
+    with pytest.raises(WordprintError, match="none of the recordings"):
+        read_data(project / "t.csv", project / "out", None)
+    assert len(caplog.messages) == 6
+    assert caplog.messages[-1] == "And 295 more: unreadable."
+
+
+def test_tuples_may_lack_a_speaker_and_give_the_rate_first(project):
+    data = [((RATE, say("ou")), "a", None), ((say("aia"), RATE), "b", float("nan"))]
+    corpus, *_ = read_data(data, project, None)
+    assert [(item.word, item.speaker) for item in corpus.items] == [("a", ""), ("b", "")]

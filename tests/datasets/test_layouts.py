@@ -72,7 +72,7 @@ def test_takes_and_dates_are_not_taken_for_speakers(form, project):
 
 def test_two_levels_of_folders_need_a_pattern(project):
     fill(project, "{speaker}/{word}/{take}.wav")
-    with pytest.raises(WordprintError, match="either folder could be the word"):
+    with pytest.raises(WordprintError, match=r"'{word}/{speaker}/\*'.*\n.*'{speaker}/{word}/\*'"):
         list_recordings(project)
     assert labels(list_recordings(project, ["{speaker}/{word}/*.wav"])) == {
         (w, s) for w in WORDS for s in SPEAKERS

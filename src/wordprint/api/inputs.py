@@ -39,7 +39,7 @@ def sources(audio: Audio) -> list[Source]:
         return [*find_audio(Path(audio))] or [audio]
     if isinstance(audio, bytes) or hasattr(audio, "read") or _is_array_and_rate(audio):
         return [audio]  # type: ignore[list-item]
-    return [source for each in audio for source in sources(each)]  # type: ignore[arg-type]
+    return [source for each in audio for source in sources(each)]
 
 
 def read_data(

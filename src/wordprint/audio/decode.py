@@ -89,14 +89,14 @@ def timed_stream(
     return (b for b in _resample(recorded_blocks(source, seconds, raw_rate)) if len(b.samples))
 
 
-def load(source: Source) -> Recording:
-    """A whole clip. Decoding stops as soon as it passes `MAX_CLIP_SECONDS`."""
+def load(source: Source, limit: int = MAX_CLIP_SECONDS) -> Recording:
+    """A whole clip. Decoding stops as soon as it passes `limit` seconds."""
     blocks, seconds = [], 0.0
     for block in recorded_blocks(source):
         seconds += len(block.samples) / block.rate
-        if seconds > MAX_CLIP_SECONDS:
+        if seconds > limit:
             raise TooLongError(
-                f"{name_of(source)}: longer than the {MAX_CLIP_SECONDS} s that a clip may last; "
+                f"{name_of(source)}: longer than the {limit} s that a clip may last; "
                 "`wordprint search` finds words in long recordings"
             )
         blocks.append(block)

@@ -13,6 +13,7 @@ _TRIMMED = 45  # a clip this short may be all vowel, with no floor to rise from
 
 _MIN_RISE = 10 ** (8 / 10)  # how far some bands must rise above their floor to be more than noise
 _AUDIBLE = 10 ** (-38 / 10)  # quieter than this, beside the loudest vowel, is not the word
+_DISTINCT = 10 ** (-26 / 10)  # quieter than this is a breath or an echo, not another utterance
 _STRONG = 10 ** (-16 / 10)  # louder than this, and sustained, is the word wherever it lies
 _DIGITAL_SILENCE = 1e-10  # beside the loudest frame
 
@@ -28,23 +29,46 @@ def find_speech(samples: Floats) -> tuple[int, int]:
     """
     if len(samples) < _SUSTAINED * HOP:
         return 0, 0
-    power = _WIDTHS * mel_power(samples, window=512, bands=_BANDS, low_hz=_LOW_HZ, high_hz=_HIGH_HZ)
-    total = power.sum(axis=1)
-    live = total > _DIGITAL_SILENCE * total.max()
+    power, live = _band_power(samples)
     if np.count_nonzero(live) < _SUSTAINED:
         return 0, 0
-    first, last = _above_floor(power, live) or _without_floor(total, live)
+    first, last = _above_floor(power, live) or _without_floor(power.sum(axis=1), live)
     return first * HOP, min(last * HOP, len(samples))
 
 
-def _above_floor(power: Floats, live: Bools) -> tuple[int, int] | None:
+def find_sounds(samples: Floats) -> list[tuple[int, int]]:
+    """The first and one past the last sample of each sustained sound, however many there are."""
+    power, live = _band_power(samples)
+    if np.count_nonzero(live) < _SUSTAINED:
+        return []
+    rise, excess = _over_floor(power, live)
+    held = _sustained(np.where(rise > _MIN_RISE / 2, excess, 0))
+    return [
+        (int(start) * HOP, (int(end) + _SUSTAINED - 1) * HOP)
+        for start, end in runs(held > _DISTINCT * held.max())
+    ]
+
+
+def _band_power(samples: Floats) -> tuple[Floats, Bools]:
+    """Power, (frames, bands), and which frames are not digital silence."""
+    power = _WIDTHS * mel_power(samples, window=512, bands=_BANDS, low_hz=_LOW_HZ, high_hz=_HIGH_HZ)
+    total = power.sum(axis=1)
+    return power, total > _DIGITAL_SILENCE * total.max()
+
+
+def _over_floor(power: Floats, live: Bools) -> tuple[Floats, Floats]:
+    """For each frame, how many times its floor the third highest band is, and the power above."""
     smooth = power.copy()
     smooth[1:-1] = (power[:-2] + power[1:-1] + power[2:]) / _SMOOTHING
     ordered = np.sort(smooth[live], axis=0)
     # A band that the recording lacks holds rounding noise, which must not count as a rise.
     floor = ordered[len(ordered) // 10] + 1e-6 * ordered[len(ordered) // 2].max()
     rise = np.sort(smooth / floor, axis=1)[:, -3]
-    excess = np.maximum(power - 2 * floor, 0).sum(axis=1)
+    return rise, np.maximum(power - 2 * floor, 0).sum(axis=1)
+
+
+def _above_floor(power: Floats, live: Bools) -> tuple[int, int] | None:
+    rise, excess = _over_floor(power, live)
     held = _sustained(np.where(rise > _MIN_RISE / 2, excess, 0))
     if not held.any() or _sustained(rise, _SUSTAINED - 2).max() < _MIN_RISE:
         return None

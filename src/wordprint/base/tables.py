@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
@@ -13,6 +14,8 @@ from wordprint.base.errors import WordprintError
 _SEPARATORS = ",;\t|"
 _HEADER_ROWS = 50  # how far down a header may lie, under titles and notes
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+Synonyms = Mapping[str, Sequence[str]]  # other names of a column, the likeliest first
 
 
 @dataclass(frozen=True)
@@ -31,12 +34,20 @@ class Line:
         return self.cells[column]
 
 
-def read_table(path: Path, columns: Sequence[str], *, empty: bool = False) -> list[Line]:
+def read_table(
+    path: Path, columns: Sequence[str], *, empty: bool = False, synonyms: Synonyms | None = None
+) -> list[Line]:
     """The rows under the first line that names all of `columns`, whatever separates them."""
+    if zipfile.is_zipfile(path) or path.suffix.lower() == ".xls":
+        raise WordprintError(
+            f"{path}: a zip archive; unpack it, and name the folder"
+            if path.suffix.lower() == ".zip"
+            else f"{path}: a workbook, not a CSV; save it as 'CSV UTF-8'"
+        )
     try:
         text = path.read_text(encoding="utf-8-sig")
         for separator in _SEPARATORS:
-            if (lines := _under_header(path, text, separator, columns)) is not None:
+            if (lines := _under_header(path, text, separator, columns, synonyms or {})) is not None:
                 if not (lines or empty):
                     raise WordprintError(f"{path}: the table has no rows")
                 return lines
@@ -62,29 +73,38 @@ def save_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]
 
 
 def _under_header(
-    path: Path, text: str, separator: str, columns: Sequence[str]
+    path: Path, text: str, separator: str, columns: Sequence[str], synonyms: Synonyms
 ) -> list[Line] | None:
     rows = _rows(text, separator)
     for number, cells in rows:
-        header = [cell.casefold() for cell in cells]
+        header = _header(cells, synonyms)
         if set(columns) <= set(header):
             break
         if number > _HEADER_ROWS:
             return None
     else:
         return None
-    if twice := [name for name in columns if header.count(name) > 1]:
+    if twice := [name for name in (*columns, *synonyms) if header.count(name) > 1]:
         raise WordprintError(f"{path}, line {number}: two columns are called {twice[0]}")
-    lines = []
+    lines, first = [], cells[0].casefold()
     for number, cells in rows:
         if any(cells[len(header) :]):
             raise WordprintError(
                 f"{path}, line {number}: more cells than the header has; "
                 f"put quotes around a value that holds {separator!r}"
             )
-        if any(cells) and [cell.casefold() for cell in cells] != header:
+        if any(cells) and (cells[0].casefold() != first or _header(cells, synonyms) != header):
             lines.append(Line(f"{path}, line {number}", dict(zip(header, cells, strict=False))))
     return lines
+
+
+def _header(cells: Sequence[str], synonyms: Synonyms) -> list[str]:
+    """`File Name` is `file_name`. A synonym stands in only for a column that is missing."""
+    header = [re.sub(r"[\W_]+", "_", cell.casefold()).strip("_") for cell in cells]
+    for column, others in synonyms.items():
+        found = next((name for name in (column, *others) if name in header), column)
+        header = [column if name == found else name for name in header]
+    return header
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:

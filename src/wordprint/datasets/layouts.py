@@ -1,35 +1,58 @@
-"""Tell the word and the speaker of each recording from a folder's names or from a CSV."""
+"""List the labelled recordings of a folder or a CSV."""
 
 import os
-import re
-from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
 
+from wordprint.audio.clip import Clip
 from wordprint.audio.folders import ENDINGS, find_audio, find_other_files
-from wordprint.base.errors import WordprintError
-from wordprint.base.tables import read_table
+from wordprint.base.errors import AudioError, WordprintError
+from wordprint.base.labels import label_key, normalise_label
+from wordprint.base.tables import Line, read_table
+from wordprint.datasets.ingest import cut
 from wordprint.datasets.listing import (
     Entry,
     Finding,
     Listing,
+    Span,
     is_negative,
-    label_key,
-    normalise_label,
 )
-
-Labels = list[tuple[str, str] | None]  # a word and a speaker for each file, if it has them
+from wordprint.datasets.patterns import Labels, apply_patterns
+from wordprint.datasets.readings import read_names
+from wordprint.datasets.spans import Label, find_labels, read_span, read_time
 
 _SPEECH_COMMANDS = ["_unknown_/{word}_{speaker}_nohash_{take}", "{word}/{speaker}_nohash_{take}"]
-_DATE = re.compile(r"(19|20)\d\d(\d{4,})?")
-_TAKE = re.compile(r"(take|rec|recording|clip|sample|audio|voice|memo|track|copy|new|t|v)\d*")
+_UNITS = ("", "_time", "_s", "_sec", "_secs", "_seconds", "_time_s", "_time_seconds")
+_SYNONYMS = {
+    "path": "file filename file_name filepath file_path audio audio_path audio_file audio_filepath "
+    "wav wav_path wav_filename recording clip".split(),
+    "word": "label keyword class class_name category command phrase text transcript transcription "
+    "sentence".split(),
+    "speaker": "speaker_id speakerid speaker_name client_id spk spk_id talker person subject "
+    "participant user user_id".split(),
+    "start": [name + unit for name in ("start", "begin", "onset") for unit in _UNITS]
+    + ["tmin", "xmin", "from", "offset"],
+    "end": [name + unit for name in ("end", "stop") for unit in _UNITS]
+    + ["tmax", "xmax", "to", "offset"],
+}
 
 
 def list_recordings(data: Path, patterns: Sequence[str] = ()) -> Listing:
-    """The labelled recordings of a folder or a CSV. `patterns` override a folder's own layout."""
+    """From a folder, a CSV or one labelled recording. `patterns` override a folder's own layout."""
     if not data.exists():
         raise WordprintError(f"{data}: no such folder or CSV file")
-    return _list_folder(data, patterns) if data.is_dir() else _list_table(data)
+    if data.is_dir():
+        return _list_files(data, find_audio(data), find_other_files(data), patterns)
+    if data.suffix.lower() not in ENDINGS:
+        return _list_table(data)
+    if not find_labels([data]):
+        raise WordprintError(
+            f"{data}: this is one recording, with no labels beside it; "
+            "name a folder of them, or a CSV"
+        )
+    return _list_files(data.parent, [data], [], patterns)
 
 
 def resolve(folder: Path, typed: str) -> Path:
@@ -47,133 +70,112 @@ def resolve(folder: Path, typed: str) -> Path:
 
 
 def _list_table(path: Path) -> Listing:
-    if path.suffix.lower() in ENDINGS:
-        raise WordprintError(f"{path}: this is one recording; name a folder of them, or a CSV")
-    entries = [
-        Entry(line["path"], line["word"], line.get("speaker"), resolve(path.parent, line["path"]))
-        for line in read_table(path, ["path", "word"])
-    ]
+    find = lru_cache(lambda typed: resolve(path.parent, typed))
+    entries = []
+    for line in read_table(path, ["path", "word"], synonyms=_SYNONYMS):
+        entry = Entry(line["path"], line["word"], line.get("speaker"), find(line["path"]))
+        entries.append(entry.part(span) if (span := _span(line)) else entry)
     return Listing.of(entries, "a CSV")
 
 
-def _list_folder(folder: Path, patterns: Sequence[str]) -> Listing:
-    files = find_audio(folder)
-    spoken = compile_pattern(_SPEECH_COMMANDS[0])
-    negatives = {
-        file: Entry(file.relative_to(folder).as_posix(), label, "", file)
-        for file in files
-        for label in filter(is_negative, file.relative_to(folder).parts[:-1])
-        if not spoken.search(file.as_posix())
-    }
-    files = [file for file in files if file not in negatives]
+def _span(line: Line) -> Span | None:
+    """None for a row without times, which means all of its file."""
+    if line.get("start") and not line.get("end") and line.get("duration"):
+        start = read_time(line["start"], line.place)
+        return start, start + read_time(line["duration"], line.place)
+    if line.get("start") or line.get("end"):
+        return read_span(line["start"], line["end"], line.place)
+    for column, cell in line.cells.items():
+        if cell and column.startswith(("start", "begin", "onset")):
+            raise WordprintError(
+                f"{line.place}: {column} is not understood; give start and end in seconds"
+            )
+    return None
+
+
+def _list_files(
+    folder: Path, files: Sequence[Path], others: Sequence[Path], patterns: Sequence[str]
+) -> Listing:
     if not files:
         raise WordprintError(f"{folder}: no audio files in this folder")
-    names = [
-        PurePosixPath(normalise_label(f.relative_to(folder).with_suffix("").as_posix()))
-        for f in files
+
+    def shown(file: Path) -> str:
+        return file.relative_to(folder).as_posix()
+
+    findings = [Finding(shown(f), "not audio", "by the end of its name", True) for f in others]
+    names = {file: normalise_label(shown(file.with_suffix(""))) for file in files}
+    negatives = {file: label for file in files if (label := _negative(names[file], patterns))}
+    entries = [Entry(shown(file), label, "", file) for file, label in negatives.items()]
+    files = [file for file in files if file not in negatives]
+    spans = find_labels(files)
+    worded = {file: labels for file, labels in spans.items() if any(text for _, text in labels)}
+    for file, labels in worded.items():
+        named = apply_patterns([names[file]], patterns)[0] or ("", "")
+        entries += _parts(Entry(shown(file), *named, file), labels, findings)
+    words = {label_key(entry.word) for entry in entries}
+    beside = {file.parent for file in worded if label_key(file.parent.name) not in words}
+    rest = []
+    for file in files:
+        if file not in worded and file.parent in beside:
+            findings.append(Finding(shown(file), "no word", "it has no labels beside it", True))
+        elif file not in worded:
+            rest.append(file)
+    layouts = ["label files"] if worded else []
+    if rest:
+        found, layout = _read(folder, rest, [names[file] for file in rest], patterns)
+        layouts.append(layout)
+        for file, read in zip(rest, found, strict=True):
+            if read and read[0]:
+                whole = Entry(shown(file), *read, file)
+                entries += _parts(whole, spans[file], findings) if file in spans else [whole]
+            else:
+                findings.append(
+                    Finding(shown(file), "no word", f"the name does not fit {layout}", True)
+                )
+        if not worded and not any(label and label[0] for label in found):
+            raise WordprintError(
+                f"{folder}: no file name fits {layout} with a {{word}}, for example "
+                f"{names[rest[0]]}; put each word's recordings in a folder of its own, or give a "
+                "pattern such as '{speaker}-{word}'"
+            )
+    return Listing.of(entries, " and ".join(layouts) or "negatives", findings)
+
+
+def _negative(name: str, patterns: Sequence[str]) -> str | None:
+    """The folder of negatives that a file lies in, unless a pattern finds words in that folder."""
+    label = next(filter(is_negative, name.split("/")[:-1]), None)
+    own = [p for p in (*patterns, _SPEECH_COMMANDS[0]) if label and label in p]
+    return None if own and apply_patterns([name], own)[0] else label
+
+
+def _parts(whole: Entry, labels: Sequence[Label], findings: list[Finding]) -> list[Entry]:
+    parts = [replace(whole, word=text or whole.word).part(span) for span, text in labels]
+    findings += [
+        Finding(p.path, "no word", "its label is empty", True) for p in parts if not p.word
     ]
-    if (
-        not patterns
-        and len({f.parent for f in files}) == 1
-        and all(n.name.isdigit() for n in names)
-    ):
-        names = [PurePosixPath(files[0].parent.resolve().name, name.name) for name in names]
-        patterns = ["{word}/*"]
-    labels, layout = _by_pattern(names, patterns) if patterns else _by_layout(names)
-    entries = []
-    findings = [
-        Finding(path.relative_to(folder).as_posix(), "not audio", "by the end of its name", True)
-        for path in find_other_files(folder)
-    ]
-    for file, label in zip(files, labels, strict=True):
-        path = file.relative_to(folder).as_posix()
-        if label:
-            entries.append(Entry(path, *label, file))
-        else:
-            findings.append(Finding(path, "no word", f"the name does not fit {layout}", True))
-    if not entries:
-        raise WordprintError(
-            f"{folder}: no file name fits {layout}, for example {names[0]}; put each word's "
-            "recordings in a folder of its own, or give a pattern such as '{speaker}-{word}'"
-        )
-    return Listing.of([*entries, *negatives.values()], layout, findings)
+    return [part for part in parts if part.word]
 
 
-def _by_pattern(names: Sequence[PurePosixPath], patterns: Sequence[str]) -> tuple[Labels, str]:
-    expressions = [compile_pattern(pattern) for pattern in patterns]
-    labels: Labels = []
-    for name in names:
-        match = next(filter(None, (e.search(str(name)) for e in expressions)), None)
-        labels.append(match and (match["word"], match.groupdict().get("speaker", "")))
-    return labels, " or ".join(patterns)
+def _read(
+    folder: Path, files: Sequence[Path], names: Sequence[str], patterns: Sequence[str]
+) -> tuple[Labels, str]:
+    """Each file's word and speaker, and the name of the layout that gave them."""
+    title = normalise_label(folder.resolve().name)
+    if not patterns and 2 * sum("_nohash_" in name for name in names) > len(names):
+        patterns = _SPEECH_COMMANDS
+    if patterns:
+        labels = apply_patterns(names, patterns)
+        if not any(labels):  # the folder itself may be the word
+            labels = apply_patterns([f"{title}/{name}" for name in names], patterns)
+        return labels, patterns[1] if patterns is _SPEECH_COMMANDS else " or ".join(patterns)
 
+    def first_clip(row: int) -> Clip | None:
+        try:
+            return Clip.from_samples(next(cut([Entry("", "", "", files[row])]))[1].samples)
+        except AudioError:
+            return None
 
-def compile_pattern(pattern: str) -> re.Pattern[str]:
-    """An expression for the end of a path, from `{word}`, `{speaker}`, other fields and `*`."""
-    stem, ending = os.path.splitext(normalise_label(pattern).replace("\\", "/"))
-    parts = re.split(r"(\{\w*\}|\*)", stem if ending.lower() in {*ENDINGS, ".*"} else stem + ending)
-    if "{word}" not in parts:
-        raise WordprintError(f"the pattern {pattern!r} needs a {{word}} field")
-    expression = ""
-    for index, part in enumerate(parts):
-        if part in ("{word}", "{speaker}"):
-            field = part[1:-1]
-            expression += f"(?P={field})" if part in parts[:index] else f"(?P<{field}>[^/]+)"
-        else:
-            expression += "[^/]*?" if index % 2 else re.escape(part)
-    return re.compile(f"(?:^|/){expression}$", re.IGNORECASE)
-
-
-def _by_layout(names: Sequence[PurePosixPath]) -> tuple[Labels, str]:
-    while len({name.parts[0] for name in names}) == 1 and len(names[0].parts) > 1:
-        names = [PurePosixPath(*name.parts[1:]) for name in names]
-    nested = [name for name in names if len(name.parts) > 1]
-    if len(nested) < len(names) / 2:
-        flat = sum(name.name.count("_") >= 2 for name in names) >= len(names) / 2
-        return _by_pattern(names, ["{word}_{speaker}_{take}" if flat else "{word}_{take}"])
-    if all("_nohash_" in name.name for name in nested):
-        return _by_pattern(names, _SPEECH_COMMANDS)[0], _SPEECH_COMMANDS[1]
-    deep = all(len(name.parts) > 2 for name in nested)
-    if deep and _recurs(nested, [name.parts[1] for name in nested]):
-        raise WordprintError(
-            f"in {nested[0]}, either folder could be the word; say which with the pattern "
-            "'{word}/{speaker}/*' or '{speaker}/{word}/*'"
-        )
-    labels = {n: (n.parts[0], who) for n, who in zip(nested, _speakers(nested), strict=True)}
-    return [labels.get(name) for name in names], "a folder a word"
-
-
-def _speakers(names: Sequence[PurePosixPath]) -> list[str]:
-    """The part of the file names that tells speakers: it recurs between words, and is no take."""
-    fields = [_fields(name) for name in names]
-    columns = [[row[i] if i < len(row) else "" for row in fields] for i in range(3)]
-    for column in columns:
-        lettered = [value if re.search(r"[^\W\d]", value) else "" for value in column]
-        plain = [re.sub(r"(?<=\D)\d+$", "", value) for value in lettered]
-        # "anna1" is a take of Anna's, unless a take follows it, as in "s01_2".
-        numbered = all(len(row) == 1 for row in fields)
-        if _recurs(names, plain if numbered else lettered):
-            return plain if numbered else column
-    leading = [row[0] if len(row) > 1 else "" for row in fields]
-    numbers = [v if v.isdigit() and not _DATE.fullmatch(v) else "" for v in leading]
-    return numbers if _recurs(names, numbers) else [""] * len(names)
-
-
-def _fields(name: PurePosixPath) -> list[str]:
-    """The parts of a file's name, without the word and what recorders put there."""
-    word = r"[\W_]*".join(re.escape(part) for part in re.split(r"[\s_-]+", name.parts[0]))
-    rest = re.sub(rf"(?<![^\W_]){word}(?![^\W\d_])", "_", name.name, count=1, flags=re.IGNORECASE)
-    parts = re.split(r"[\s_\-.,()]+", rest)
-    takes = (re.sub(r"\D", "", part) if _TAKE.fullmatch(part.lower()) else part for part in parts)
-    return [part for part in takes if part]
-
-
-def _recurs(names: Sequence[PurePosixPath], values: Sequence[str]) -> bool:
-    """Whether nearly all files have a value, of several, and most share it with another word."""
-    folders = defaultdict(set)
-    for name, value in zip(names, values, strict=True):
-        if value:
-            folders[value.casefold()].add(name.parts[0])
-    shared = sum(len(folders.get(value.casefold(), ())) > 1 for value in values)
-    named = sum(map(bool, values))
-    return len(folders) > 1 and named >= 0.8 * len(values) and shared >= len(values) / 2
+    try:
+        return read_names(names, title, first_clip)
+    except WordprintError as error:
+        raise WordprintError(f"{folder}: {error}") from None

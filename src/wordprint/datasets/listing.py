@@ -1,5 +1,6 @@
 """What a source of labelled recordings holds, before any of them is decoded."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -25,6 +26,10 @@ class Entry:
     audio: Source
     span: Span | None = None  # the part of the recording that is meant, if not all of it
 
+    def part(self, span: Span) -> "Entry":
+        """Its path is a media fragment, as in `talk.flac#t=1.107,1.449`."""
+        return replace(self, path=f"{self.path}#t={span[0]:.3f},{span[1]:.3f}", span=span)
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -49,6 +54,11 @@ class Listing:
         words = [entry for entry in entries if not is_negative(entry.word)]
         negatives = [entry for entry in entries if is_negative(entry.word)]
         return cls(unify_labels(words), layout, list(findings), negatives)
+
+
+def recording_of(path: str) -> str:
+    """The file that a clip's path names, or names a part of."""
+    return re.sub(r"#t=[\d.]+,[\d.]+$", "", path)
 
 
 def is_negative(label: str) -> bool:

@@ -1,6 +1,7 @@
 """The protocols: which clips train and which score, and the folds that choose among settings."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ import numpy as np
 
 from wordprint.base.arrays import Ints
 from wordprint.datasets.corpus import Corpus
+from wordprint.datasets.listing import recording_of
 
 UNSEEN, HOLDOUT, OFFICIAL, FINAL = "unseen_speaker", "holdout", "official", "final"
 HELD_OUT = "held_out_clip"  # stands in for UNSEEN where the speakers cannot be told apart
@@ -46,11 +48,10 @@ def cross_validation(
 
 
 def by_clip(corpus: Corpus, rows: Ints, folds: int) -> list[Split]:
-    """Folds that share out each word's clips evenly."""
+    """Folds that share out each word's clips evenly, and keep those of one recording together."""
     order = np.random.default_rng(0).permutation(rows)
     order = order[np.lexsort((~corpus.spoken[order], corpus.words[order]))]
-    count = min(folds, len(rows))
-    return _splits(HELD_OUT, order, np.arange(len(order)) % count)
+    return _splits(HELD_OUT, order, _recordings(corpus, order) % folds)
 
 
 def holdouts(corpus: Corpus, *, speakers: Sequence[str] = (), seeds: int = 5) -> list[Split]:
@@ -62,7 +63,7 @@ def holdouts(corpus: Corpus, *, speakers: Sequence[str] = (), seeds: int = 5) ->
 
 def official(corpus: Corpus, *, takes: int) -> list[Split]:
     """Clips whose names end in a number under `takes` score. No split if none or all do."""
-    numbers = (re.search(r"\d+$", Path(item.path).stem) for item in corpus.items)
+    numbers = (re.search(r"\d+$", Path(recording_of(item.path)).stem) for item in corpus.items)
     scored = np.array([bool(number and int(number[0]) < takes) for number in numbers])
     if scored.all() or not scored.any():
         return []
@@ -82,6 +83,18 @@ def stratified(corpus: Corpus, rows: Ints, share: float, seed: int) -> tuple[Int
 def at_most(corpus: Corpus, rows: Ints, count: int) -> Ints:
     """About `count` of the rows, with the words in proportion."""
     return rows if len(rows) <= count else stratified(corpus, rows, count / len(rows), 0)[1]
+
+
+def _recordings(corpus: Corpus, rows: Ints) -> Ints:
+    """Number the rows' recordings. A word that has only one could not be scored unless split."""
+    items = [corpus.items[row] for row in rows]
+    sources = Counter(word for word, _ in {(i.word, recording_of(i.path)) for i in items})
+    numbers: dict[str | int, int] = {}
+    keys = (
+        source if (source := recording_of(item.path)) != item.path and sources[item.word] > 1 else n
+        for n, item in enumerate(items)
+    )
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)
 
 
 def _by_speaker(corpus: Corpus, rows: Ints, folds: int) -> list[Split]:

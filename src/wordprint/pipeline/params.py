@@ -40,7 +40,7 @@ class CorpusEntry(Strict):
     min_clips: Count = 1
     max_clips: Count | None = None
     one_clip_a_speaker: bool = False
-    keep_silent: bool = False
+    keep_silent: bool = True
     spelt_as_spoken: bool = False
     holdout_speakers: list[str] | None = None
     official_takes: Count | None = None

@@ -38,7 +38,8 @@ def _listing(params: Params, name: str, entry: CorpusEntry) -> dict[str, Any]:
         listing = list_corpus(params.folders, name, entry)
     except UnreachableError as error:
         return _stand_in(name, entry, error)
-    clips = [[e.path, e.word, e.speaker, _hash(Path(str(e.audio)))] for e in listing.entries]
+    hashes = {file: _hash(Path(file)) for file in {str(e.audio) for e in listing.entries}}
+    clips = [[e.path, e.word, e.speaker, hashes[str(e.audio)]] for e in listing.entries]
     return {"synthetic": False, "words": sorted({e.word for e in listing.entries}), "clips": clips}
 
 

@@ -3,7 +3,7 @@
 from wordprint.audio.augment import EFFECTS
 from wordprint.base.errors import WordprintError, did_you_mean
 from wordprint.base.space import options
-from wordprint.datasets.layouts import compile_pattern
+from wordprint.datasets.patterns import compile_pattern
 from wordprint.pipeline.params import Params, at
 from wordprint.pipeline.recipes import read_recipe
 from wordprint.studies import searches
