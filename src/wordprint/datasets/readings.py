@@ -155,7 +155,7 @@ class _Judge:
         for best in self.readings:
             if all(beats[best, other] for other in self.readings if other is not best):
                 within = self.likeness[self._same(best.word)]
-                if len(within) and np.mean(within < -2 * _CLEAR) > 0.4:  # a mixture of words
+                if len(within) and np.mean(within < -_CLEAR) > 0.4:  # a mixture of words
                     return []
                 return [best, *(r for r in self.readings if self._may_lengthen(best, r))]
         unbeaten = [r for r in self.readings if not any(beats.get((o, r)) for o in self.readings)]
