@@ -74,6 +74,7 @@ def test_a_stream_has_no_seams():
     ("content", "cause"),
     [
         (b"", "the file is empty"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "not audio, but a Git LFS pointer"),
         (b"<html>404</html>", "not audio"),
         (b"RIFF\x24\0\0\0WAVEfmt ", "not audio"),
     ],

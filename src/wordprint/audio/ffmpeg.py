@@ -23,6 +23,7 @@ _LIVE = {"analyzeduration": "100000"}  # microseconds of a pipe that are heard b
 _ANY_TITLE: dict[str, Any] = (
     {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 )
+_SIGNATURE = 24  # bytes that tell what a file is
 _JITTER = 0.05  # seconds by which a timestamp may be off without meaning anything
 
 Timed = tuple[av.AudioFrame, float | None]
@@ -30,26 +31,30 @@ Timed = tuple[av.AudioFrame, float | None]
 
 def read(file: BinaryIO, seconds: float) -> Iterator[tuple[NDArray[Any], int, float]]:
     """(channels, samples) as recorded, their rate and their start, about `seconds` at a time."""
-    try:
-        frames = itertools.chain.from_iterable(map(_frames, _parts(file)))
-        yield from _gather(_on_one_clock(frames), seconds)
-    except av.FFmpegError:
-        raise AudioError("not audio in a known format, or damaged") from None
-
-
-def _parts(file: BinaryIO) -> Iterable[BinaryIO | io.RawIOBase]:
-    """What to open, in turn. FFmpeg gives up on joined Ogg files that differ in their channels."""
     if file.seekable():
         file.seek(0)
     pipe = Pipe(file)
-    if pipe.peek(4) == b"OggS":
-        return ogg_links(pipe)
-    if not pipe.peek(1):
+    if not (start := pipe.peek(_SIGNATURE)):
         raise AudioError("the file is empty")
-    if not file.seekable():
-        return [pipe]
-    file.seek(0)
-    return [file]
+    parts: Iterable[BinaryIO | io.RawIOBase] = [pipe]
+    if start.startswith(b"OggS"):  # FFmpeg gives up on joined files that differ in their channels
+        parts = ogg_links(pipe)
+    elif file.seekable():
+        file.seek(0)
+        parts = [file]
+    try:
+        frames = itertools.chain.from_iterable(map(_frames, parts))
+        yield from _gather(_on_one_clock(frames), seconds)
+    except av.FFmpegError:
+        raise AudioError(_cause(start, file.seekable())) from None
+
+
+def _cause(start: bytes, seekable: bool) -> str:
+    if start.startswith(b"version https://git-lfs"):
+        return "not audio, but a Git LFS pointer; run `git lfs pull`"
+    if start[4:8] == b"ftyp" and not seekable:
+        return "an MP4 with its index at the end cannot be read from a pipe; name the file"
+    return "not audio in a known format, or damaged"
 
 
 def _frames(file: BinaryIO | io.RawIOBase) -> Iterator[Timed]:
