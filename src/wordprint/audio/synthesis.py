@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from wordprint.audio.decode import load
+from wordprint.audio.scripts import check_not_spelt, check_script
 from wordprint.base import hub
 from wordprint.base.arrays import Floats
 from wordprint.base.errors import WordprintError
@@ -29,6 +30,7 @@ def available() -> bool:
 
 def speak(text: str, voice: str, take: int) -> Floats:
     """Samples of `text` in one of the `TAKES`, kept in the user's cache."""
+    check_script(text, voice)
     path = user_cache("speech") / f"{fingerprint(text, voice, TAKES[take], _REVISION)}.npy"
     if not path.exists():
         with atomic_write(path, keep_first=True) as partial:
@@ -39,7 +41,14 @@ def speak(text: str, voice: str, take: int) -> Floats:
 def _synthesise(text: str, voice: str, mark: str, length: float) -> Floats:
     with _ESPEAK:
         speaker = _voice(voice)
-        phonemes = [phoneme for sentence in speaker.phonemize(text + mark) for phoneme in sentence]
+        try:
+            phonemes = [each for sentence in speaker.phonemize(text + mark) for each in sentence]
+        except ImportError as error:
+            extra = f"piper-tts[{voice.partition('_')[0]}]"
+            raise WordprintError(
+                f"{voice} needs more of Piper ({error}): pip install '{extra}'"
+            ) from None
+    check_not_spelt(text, voice, phonemes)
     if not any(phoneme.isalpha() for phoneme in phonemes):
         raise WordprintError(f"{voice} finds nothing to say in {text!r}")
     from piper import SynthesisConfig
@@ -70,4 +79,6 @@ def _voice(name: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(weights, options)
-    return PiperVoice(session, PiperConfig.from_dict(json.loads(config.read_bytes())))
+    settings = PiperConfig.from_dict(json.loads(config.read_bytes()))
+    # Some languages fetch a model of their own, by default into the current folder.
+    return PiperVoice(session, settings, download_dir=user_cache("piper"))
