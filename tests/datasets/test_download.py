@@ -76,3 +76,10 @@ def test_the_digits_archive_holds_the_local_corpus(project):
     assert [(e.path, e.word, e.speaker) for e in fetched] == [
         (e.path, e.word, e.speaker) for e in local
     ]
+
+
+def test_unpacking_needs_no_filter_in_tarfile(project, monkeypatch):
+    monkeypatch.delattr(tarfile.TarFile, "extract")
+    monkeypatch.delattr(tarfile.TarFile, "extractall")
+    unpack(tar_with(project / "a.tar", name="/a/b.wav", size=3, mode=0), project / "out", name="a")
+    assert (project / "out/a/b.wav").read_bytes() == bytes(3)
