@@ -4,7 +4,7 @@ VENV := $(CURDIR)/.venv
 export PATH := $(VENV)/bin:$(PATH)
 INSTALL := "$(VENV)/bin/uv" pip install --quiet --python .venv/bin/python --compile-bytecode --no-deps
 
-.PHONY: run test quick lint bench accuracy choices reference pins
+.PHONY: run test quick lint bench accuracy rounding choices reference pins
 
 run: .venv/installed  ## Reproduce both studies, and train and register the recognisers
 	.venv/bin/dvc repro
@@ -26,6 +26,9 @@ bench: run .venv/peers  ## Timings beside peers and plain loops; ONLY=name picks
 
 accuracy: .venv/installed  ## The accuracy figures that the pipeline does not give
 	.venv/bin/python -m benchmarks.accuracy "$(SHARED)" $(ONLY)
+
+rounding: run  ## How far the pipeline's figures move when the samples differ by a rounding error
+	.venv/bin/python -m benchmarks.rounding "$(SHARED)" $(ONLY)
 
 choices: .venv/installed  ## Choose the fixed settings, each on material that does not score it
 	.venv/bin/python -m benchmarks.choices "$(SHARED)" $(ONLY)

@@ -23,7 +23,7 @@ from wordprint.features import (
 )
 from wordprint.features.blocks import block_statistics
 from wordprint.features.haar import haar, keep_largest
-from wordprint.features.kmeans import centroids
+from wordprint.features.kmeans import KMeans
 from wordprint.features.spectrograms import keep_loud, voiced_frames
 
 
@@ -97,6 +97,10 @@ def test_a_hand_worked_haar_block():
     assert coefficients[0] == pytest.approx(5.5)
     assert_allclose(sorted(coefficients[1:]), [-2.5, -1.5, 0.5])
     assert_allclose(sorted(keep_largest(coefficients, 0.5)), [-2.5, 0, 0, 5.5])
+
+
+def centroids(picture, clusters, **how):
+    return KMeans(clusters=clusters).centroids(picture, picture != 0, **how).reshape(clusters, -1)
 
 
 def test_centroids_are_the_planted_blobs_in_order():

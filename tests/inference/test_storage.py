@@ -13,7 +13,8 @@ from wordprint import WordprintError
 from wordprint.api.evaluate import shared_speakers
 from wordprint.base.files import file_hash
 from wordprint.features import FAMILIES
-from wordprint.inference.storage import FORMAT, load_model, save_model
+from wordprint.inference.setup import Setup
+from wordprint.inference.storage import FORMAT, load_model, save_model, upgrade_settings
 from wordprint.training.data import TrainingData
 from wordprint.training.fit import fit_recogniser
 
@@ -50,7 +51,7 @@ def test_a_model_of_any_released_format_predicts_as_it_did(folder):
 @pytest.mark.parametrize("name", FAMILIES)
 def test_the_features_of_the_first_format_have_not_drifted(name):
     expected = json.loads((FIRST_FORMAT / "features.json").read_text())[name]
-    matrix = FAMILIES[name]().extract([clip("esia")])
+    matrix = Setup.parse(upgrade_settings({"family": name}, 1)).family.extract([clip("esia")])
     probes = (matrix @ np.cos(np.outer(np.arange(matrix.shape[1]), np.arange(8))))[0]
     tolerance = 0.1 if name == "encoder" else 1e-3  # processors round its 8 bits differently
     assert np.linalg.norm(probes - expected) < tolerance * np.linalg.norm(expected)

@@ -79,7 +79,10 @@ def block_statistics(array: Floats, rows: int, columns: int) -> Floats:
     else:
         down = _averager(len(array), rows) @ powers
     moments = down @ _averager(array.shape[1], columns).T
-    moments[1] = np.sqrt(np.maximum(moments[1] - np.square(moments[0]), 0))
+    variances = moments[1] - np.square(moments[0])
+    # What should be 0 leaves rounding residue, which a classifier would take for a feature.
+    moments[0] *= np.square(moments[0]) > 1e-10 * moments[1]
+    moments[1] = np.sqrt(np.where(variances > 1e-12 * moments[1], variances, 0))
     return moments.ravel()
 
 

@@ -68,7 +68,7 @@ def _load(folder: Path, description: dict[str, Any]) -> Recogniser:
         if Path(name).name != name or file_hash(folder / name) != sha256:
             raise ValueError(f"{name} is not the file that was saved")
     files = {name: (folder / name).read_bytes() for name in description["files"]}
-    setup = Setup.parse(description["settings"])
+    setup = Setup.parse(upgrade_settings(description["settings"], description["format"]))
     verifier = description["verifier"] and Prototypes(**description["verifier"])
     arrays = safetensors.numpy.load(files[_ARRAYS])
     for role, part in _parts(setup, verifier).items():
@@ -86,6 +86,12 @@ def _load(folder: Path, description: dict[str, Any]) -> Recogniser:
     return Recogniser(
         description["words"], setup, verifier, description["sharpness"], rejection, Card(**card)
     )
+
+
+def upgrade_settings(settings: dict[str, Any], saved_as: int) -> dict[str, Any]:
+    """Add the settings that an older format took for granted, where today's defaults differ."""
+    by_rank = saved_as < 3 and settings["family"].startswith("kmeans_")
+    return settings | {"sampling": "rank"} if by_rank else settings
 
 
 def _parts(setup: Setup, verifier: Component | None) -> dict[str, Component]:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from wordprint.datasets import splits
 from wordprint.datasets.corpus import Corpus
 from wordprint.datasets.splits import HOLDOUT, Split
@@ -19,6 +21,8 @@ MIN_CLIPS = 6  # of each word: a quarter scores, and a fifth of the rest validat
 
 _DEVELOPMENT = 1500  # clips that choose the settings, as in the report
 _OTHER_DEVELOPMENT = 400  # under the protocols that it lacks, as the sweep's forests are slow
+# A fifth of those is too few to validate on: one clip, which rounding can turn, would choose n.
+_OTHER_VALIDATION = 1200
 
 
 @dataclass(frozen=True)
@@ -78,8 +82,10 @@ class BlockStudy:
         for split in self.outer:
             size = _DEVELOPMENT if split.protocol == HOLDOUT else _OTHER_DEVELOPMENT
             rows = splits.at_most(corpus, split.train, size)
-            divided = splits.stratified(corpus, rows, 0.2, 2 * self.seed + draw + 100)
-            outer_folds.append(OuterFold(split, [Split("validation", draw, *divided)]))
+            train, test = splits.stratified(corpus, rows, 0.2, 2 * self.seed + draw + 100)
+            if split.protocol != HOLDOUT:
+                test = splits.at_most(corpus, np.setdiff1d(split.train, train), _OTHER_VALIDATION)
+            outer_folds.append(OuterFold(split, [Split("validation", draw, train, test)]))
         first = next(outer for outer in outer_folds if outer.split.protocol == HOLDOUT)
         return [*outer_folds, OuterFold(splits.final_split(corpus), first.folds)]
 
