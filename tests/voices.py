@@ -19,6 +19,18 @@ VOWELS = {
 }
 SPEAKERS = {"anna": (210, 1.08), "bo": (110, 0.94), "cem": (135, 1.0), "dara": (180, 1.04)}
 WORDS = ("aia", "ou", "esi")
+FORMATS = [
+    ("a.wav", "pcm_u8", 16_000),
+    ("a.wav", "pcm_s24le", 96_000),
+    ("a.wav", "pcm_mulaw", 16_000),
+    ("a.flac", "flac", 44_100),
+    ("a.mp3", "mp3", 44_100),
+    ("a.m4a", "aac", 48_000),
+    ("a.webm", "libopus", 48_000),
+    ("a.aiff", "pcm_s16be", 22_050),
+    ("a.opus", "libopus", 48_000),
+    ("a.caf", "alac", 44_100),
+]
 
 
 def say(word, speaker="anna", take=0, *, pause=0.2, slow=1.0):

@@ -6,7 +6,7 @@ import pytest
 import soxr
 from numpy.testing import assert_allclose
 
-from tests.voices import RATE, encode, say, write_wav
+from tests.voices import FORMATS, RATE, encode, say, write_wav
 from wordprint.audio.decode import load, stream
 from wordprint.base.errors import AudioError, TooLongError
 
@@ -22,19 +22,7 @@ def likeness(samples):
     )
 
 
-@pytest.mark.parametrize(
-    ("name", "codec", "rate"),
-    [
-        ("a.wav", "pcm_u8", 16_000),
-        ("a.wav", "pcm_s24le", 96_000),
-        ("a.wav", "pcm_mulaw", 16_000),
-        ("a.flac", "flac", 44_100),
-        ("a.mp3", "mp3", 44_100),
-        ("a.m4a", "aac", 48_000),
-        ("a.webm", "libopus", 48_000),
-        ("a.aiff", "pcm_s16be", 22_050),
-    ],
-)
+@pytest.mark.parametrize(("name", "codec", "rate"), FORMATS)
 def test_every_format_gives_the_word_back(name, codec, rate, project):
     recording = load(encode(project / name, WORD, codec, rate))
     assert recording.rate == rate

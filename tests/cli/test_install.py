@@ -3,12 +3,14 @@
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import httpx
 import pytest
 
-from tests.processes import ROOT, free_port, lines, run, started
+from tests.processes import ROOT, SHARED, free_port, lines, run, started
+from tests.voices import FORMATS, encode, say
 
 pytestmark = pytest.mark.slow
 
@@ -23,25 +25,58 @@ def newer_python():
     return pytest.skip("needs Python 3.13")
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_package_trains_predicts_and_shows_its_ui(
-    source, recordings, project, monkeypatch
-):
-    monkeypatch.setenv("WORDPRINT_CACHE", str(project / "cache"))
-    if source == "wheel":
-        run("uv", "build", "--wheel", "--out-dir", project, ROOT)
-        python, package = newer_python(), next(project.glob("*.whl"))
+@pytest.fixture(scope="module", params=["newest", "lowest"])
+def command(request, tmp_path_factory):
+    """The wheel with the newest versions that pyproject.toml allows, or Git's with the lowest."""
+    folder = tmp_path_factory.mktemp(request.param)
+    if request.param == "newest":
+        run("uv", "build", "--wheel", "--out-dir", folder, ROOT)
+        python, wanted = newer_python(), [next(folder.glob("*.whl"))]
     else:
-        python, package = sys.executable, f"git+{ROOT.as_uri()}"
-    run(python, "-m", "venv", "--without-pip", "env")
-    run("uv", "pip", "install", "--python", "env/bin/python", package)
-    command, port, clip = project / "env/bin/wordprint", free_port(), recordings / "ou/bo_0.wav"
-    assert "without background words" in run(command, "train", recordings, "--name", "x").stderr
-    assert lines(run(command, "predict", clip, "--model", "x", "--json"))[0]["word"] == "ou"
-    assert lines(run(command, "compare", clip, clip, "--json"))[0]["same"]
+        bounds = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+        python = sys.executable
+        wanted = [f"git+{ROOT.as_uri()}", "--resolution", "lowest-direct", *bounds]
+    run(python, "-m", "venv", "--without-pip", folder / "env")
+    run("uv", "pip", "install", "--no-config", "--python", folder / "env/bin/python", *wanted)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WORDPRINT_CACHE", str(folder / "cache"))
+        patch.delenv("PYTHONPATH", raising=False)
+        yield folder / "env/bin/wordprint"
+    shutil.rmtree(folder)
+
+
+def test_an_installed_package_trains_predicts_every_format_and_shows_its_ui(
+    command, recordings, project
+):
+    trained = run(command, "train", recordings, "--name", "x", "--trials", 1)
+    assert "without background words" in trained.stderr
+    clips = [
+        encode(project / f"{codec}{name}", say("ou", "bo", 9), codec, rate)
+        for name, codec, rate in FORMATS
+    ]
+    answers = lines(run(command, "predict", *clips, "--model", "x", "--json"))
+    assert [answer["word"] for answer in answers] == ["ou"] * len(FORMATS)
+    assert lines(run(command, "compare", clips[0], clips[-1], "--json"))[0]["same"]
+    port = free_port()
     with started(command, "ui", "--port", port, port=port):
         found = httpx.get(
             f"http://127.0.0.1:{port}/api/2.0/mlflow/registered-models/search", timeout=120
         )
     assert [model["name"] for model in found.json()["registered_models"]] == ["x"]
-    shutil.rmtree(project / "env")
+
+
+@pytest.mark.real
+@pytest.mark.parametrize("command", ["newest"], indirect=True)
+def test_the_newest_versions_read_real_files_of_every_format(command, project):
+    sevens, digits = SHARED / "formats/same-word", SHARED / "corpora/digits/recordings"
+    shutil.copytree(sevens, project / "data/7")
+    for word in "146":
+        (project / "data" / word).mkdir()
+        for path in digits.glob(f"{word}_*_[01].wav"):
+            shutil.copy(path, project / "data" / word)
+    assert "unreadable" not in run(command, "train", "data", "--name", "x", "--trials", 1).stderr
+    files = set(map(str, sevens.iterdir()))
+    answers = lines(run(command, "predict", sevens, "--model", "x", "--json"))
+    assert {answer["path"]: answer["word"] for answer in answers} == dict.fromkeys(files, "7")
+    hits = lines(run(command, "search", sevens, "--query", sevens / "reference.wav", "--json"))
+    assert {hit["path"] for hit in hits} == files
