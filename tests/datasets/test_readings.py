@@ -26,6 +26,7 @@ def record(folder, form, speakers=PEOPLE, words=WORDS):
                     word=word,
                     Word=word.title(),
                     speaker=speaker,
+                    who=speakers.index(speaker),
                     take=take,
                     n=len(truth) + 10,
                     split=["train", "test"][take - 1],
@@ -89,6 +90,16 @@ def test_the_sound_tells_the_word_from_the_speaker(form, project):
     assert record(project, form) == read(project)
 
 
+@pytest.mark.parametrize(
+    "form", ["A_{who}/03-01-0{word}-0{take}-0{who}.wav", "R1S{who}T{take}D{word}.wav"]
+)
+def test_codes_are_told_apart(form, project):
+    truth = record(project, form, words=dict(zip("123", WORDS.values(), strict=True)))
+    found = read(project)
+    assert all(found[path][0].lstrip("0") == word for path, (word, _) in truth.items())
+    assert len({(found[path][1], speaker) for path, (_, speaker) in truth.items()}) == len(PEOPLE)
+
+
 def test_a_stray_file_does_not_make_people_words(project):
     truth = record(project, "{speaker}/{word}/{take}.wav")
     write_wav(project / "anna/mic test.wav", say("i"))
@@ -122,8 +133,11 @@ def test_folders_that_sound_like_one_word_are_asked_about(form, project):
     assert truth in [read(project / "kettle", pattern) for pattern in offered]
 
 
-def test_names_without_a_word_are_not_read_as_one_word(project):
-    record(project, "IMG_00{n}.wav")
+@pytest.mark.parametrize(
+    "form", ["IMG_00{n}.wav", "{speaker}/{n}.wav", "{word}{speaker}{take}.wav"]
+)
+def test_names_that_do_not_set_the_word_apart_are_refused(form, project):
+    record(project, form)
     with pytest.raises(WordprintError, match="in a folder of its own"):
         read(project)
 

@@ -44,6 +44,7 @@ def write_textgrid(path, labels, tiers=("words",), form="long_textgrid", encodin
     "write",
     [
         write_audacity,
+        lambda *a: write_audacity(*a, "{},{},{}\n"),
         lambda *a: write_audacity(*a, "{}\t{}\t{}\r\n\\\t100.0\t3500.0\r\n"),
         lambda *a: write_textgrid(*a, ["phones", "Words"], encoding="utf-16"),
         lambda *a: write_textgrid(*a, ["Mary"], "short_textgrid"),
@@ -95,6 +96,7 @@ def test_what_cannot_be_cut_is_reported(project):
     ("name", "content", "message"),
     [
         ("a.txt", b"1\t2\tyes\n3\tno\n", "line 2: expected a start, an end and a word"),
+        ("a.txt", b"n/a\t2.5\tyes\n3\t4\tno\n", "line 1: expected a start"),
         ("a.txt", b"2\t1\tyes\n", "line 1: the end, 1, is before the start, 2"),
         ("a.txt", "1\t2\tsüß\n".encode("cp1252"), "not UTF-8"),
         ("a.txt", "1\t2\tyes\n".encode("utf-16"), "not UTF-8"),

@@ -11,6 +11,7 @@ from wordprint.audio.folders import ENDINGS, find_audio, find_other_files
 from wordprint.base.errors import AudioError, WordprintError
 from wordprint.base.labels import label_key, normalise_label
 from wordprint.base.tables import Line, read_table
+from wordprint.datasets.detect import detect_layout
 from wordprint.datasets.ingest import cut
 from wordprint.datasets.listing import (
     Entry,
@@ -20,7 +21,6 @@ from wordprint.datasets.listing import (
     is_negative,
 )
 from wordprint.datasets.patterns import Labels, apply_patterns
-from wordprint.datasets.readings import read_names
 from wordprint.datasets.spans import Label, find_labels, read_span, read_time
 
 _SPEECH_COMMANDS = ["_unknown_/{word}_{speaker}_nohash_{take}", "{word}/{speaker}_nohash_{take}"]
@@ -176,6 +176,6 @@ def _read(
             return None
 
     try:
-        return read_names(names, title, first_clip)
+        return detect_layout(names, title, first_clip)
     except WordprintError as error:
         raise WordprintError(f"{folder}: {error}") from None

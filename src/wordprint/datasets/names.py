@@ -16,11 +16,12 @@ _NOWHERE = (0, 0)
 _PART = re.compile(r"[^\s_\-.,()\[\]\0]+?(?:(?<=[a-z])(?=[A-Z][a-z])|(?=[\s_\-.,()\[\]\0]|$))")
 _COPY = re.compile(r"(\s*\(\d+\)|\s(- )?copy( \d+)?)+$", re.IGNORECASE)
 _STAMP = re.compile(
-    r"(?<!\d)((19|20)\d\d([-_. ]?)(0\d|1[0-2])\3[0-3]\d(T?\d{4,6}Z?)?"  # 2026-03-01, 20260301
+    r"(?<!\d)((19|20)\d\d([-_. ]?)(0\d|1[0-2])\3[0-3]\d([-_T]?\d\d([-.:]?\d\d){1,2}Z?)?"  # 20260301
     r"|\d\d?[-_.]\d\d?[-_.](19|20)\d\d"  # 01-03-2026
-    r"|\d\d?([-.:])\d\d\7\d\d"  # 10.15.22
+    r"|(?<!\d[-.])\d\d?[-.:]\d\d[-.:]\d\d(?![-.]\d)"  # 10.15.22, but no part of 03-01-06-02
     r"|\d\d(0\d|1[0-2])[0-3]\d[-_]\d{4,6})(?!\d)"  # 260301_101501
 )
+_CODE = re.compile(r"\D*\d+|\D+")
 _NUMBERED = re.compile(r"(.*\D)(\d+)")
 
 
@@ -77,7 +78,7 @@ def line_up(names: Sequence[str]) -> list[Column]:
         takes.append(_pop_take(text, parts))
         rows.append(parts)
     for places in _align(names, rows):
-        columns += _split_numbers(Column(names, places, None))
+        columns += _split_codes(column := Column(names, places, None)) or _split_numbers(column)
     return [*columns, Column(names, takes, None)]
 
 
@@ -147,6 +148,16 @@ def _align(names: Sequence[str], rows: Sequence[list[Place]]) -> list[Sequence[P
         return sum(len(Column(names, places, None).distinct) for places in columns)
 
     return min(map(stretched, reversed(range(count))), key=values)
+
+
+def _split_codes(column: Column) -> list[Column]:
+    """`R1S2T3` is three parts, where all the names have the same letters."""
+    forms = {re.sub(r"\d+", "0", value) for value in column.distinct}
+    if len(forms) != 1 or forms.pop().count("0") < 2 or column.filled < 1:
+        return []
+    pairs = zip(column.names, column.places, strict=True)
+    rows = ([code.span() for code in _CODE.finditer(name, *place)] for name, place in pairs)
+    return [Column(column.names, places, None) for places in zip(*rows, strict=True)]
 
 
 def _split_numbers(column: Column) -> list[Column]:

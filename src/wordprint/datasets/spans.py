@@ -10,10 +10,11 @@ from wordprint.base.errors import WordprintError
 from wordprint.base.labels import label_key, normalise_label
 from wordprint.datasets.listing import Span
 
-_SECONDS = r"(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"
+_SECONDS = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _TIME = re.compile(rf"(?:(?:(\d+):)?(\d+):)?({_SECONDS})\s*s?")
 _ONE_TIME = rf'"?(-?[\d:]*{_SECONDS})"?'
-_AUDACITY_LINE = re.compile(rf"{_ONE_TIME}\s+{_ONE_TIME}(?:\s+(.*))?")
+_AUDACITY_LINE = re.compile(rf"{_ONE_TIME}[\s;,]+{_ONE_TIME}(?:[\s;,]+(.*))?")
+_TIMED_LINE = re.compile(r"[.,]\d+\t")
 _LABEL_FILE = re.compile(r"(.+?)([\W_]+labels?)?\.(txt|textgrid)")
 _AUTOMATIC = re.compile(r"sound \d+")  # what Audacity's Label Sounds writes
 
@@ -85,7 +86,9 @@ def _read_audacity(path: Path) -> list[Label]:
                 raise WordprintError(f"{place}: not UTF-8 text; save it as UTF-8")
             word = "" if _AUTOMATIC.fullmatch(label_key(word)) else word.strip('"')
             labels.append(Label(read_span(start, end, place), word))
-        elif labels and line and not line.startswith(("\\", "#")):  # a backslash: frequencies
+        elif line[:1] in "\\#":  # empty, the frequencies of a label, or a comment
+            continue
+        elif labels or _TIMED_LINE.search(line):  # anything else may be a title
             raise WordprintError(f"{place}: expected a start, an end and a word, between tabs")
     return labels if "\t" in text or len(labels) > 1 else []
 
