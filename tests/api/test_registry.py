@@ -1,3 +1,5 @@
+from base64 import encodebytes
+
 import pytest
 from mlflow import MlflowClient
 
@@ -5,6 +7,8 @@ import wordprint
 from tests.voices import RATE, WORDS, say, write_corpus
 from wordprint import WordprintError
 from wordprint.api.registry import RefusedError
+from wordprint.tracking import flavor
+from wordprint.tracking.model_uri import locate
 
 WEAK = {"features": "chunks", "settings": {"chunks": 1, "trees": 3}}
 LIGHT = {"features": "cepstra", "trials": 1}
@@ -113,3 +117,12 @@ def test_export_overwrites_nothing(toy, project):
     with pytest.raises(WordprintError, match="already holds something"):
         wordprint.export(toy, "out")
     assert (wordprint.export("out", "again") / "MLmodel").exists()
+
+
+def test_pyfunc_takes_bytes_base64_and_paths(toy, recordings):
+    clip = recordings / "ou/bo_0.wav"
+    given = [clip.read_bytes(), encodebytes(clip.read_bytes()).decode(), str(clip), clip]
+    model = flavor._load_pyfunc(locate(toy).folder)
+    answers = model.predict({"audio": [*given, "gone.wav", None]})
+    assert answers.word.tolist() == ["ou"] * 4 + [None] * 2
+    assert answers.status.tolist()[4:] == ["error"] * 2

@@ -4,8 +4,6 @@ import base64
 import os
 import shutil
 import sys
-import tempfile
-from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -15,7 +13,6 @@ from distributed import Client
 from tests.processes import (
     WORDPRINT,
     free_port,
-    lacking,
     predicted,
     run,
     started,
@@ -28,53 +25,24 @@ pytestmark = pytest.mark.slow
 LIGHT = ["--features", "cepstra", "--json"]
 
 
-@contextmanager
-def postgres():
-    found = [shutil.which("initdb"), *Path("/usr/lib/postgresql").glob("*/bin/initdb")]
-    if not any(found):
-        lacking("PostgreSQL")
-    programs, port = Path(next(filter(None, found))).resolve().parent, free_port()
-    with tempfile.TemporaryDirectory() as data:
-        # It refuses to run as root.
-        user = {"user": "postgres", "cwd": data} if os.geteuid() == 0 else {}
-        if user:
-            shutil.chown(data, "postgres")
-        run(programs / "initdb", "-D", data, "-U", "mlflow", "-A", "trust", "--no-sync", **user)
-        options = ["-D", data, "-p", port, "-h", "127.0.0.1", "-k", "", "-F"]
-        with started(programs / "postgres", *options, port=port, **user) as server:
-            wait_for(lambda: "ready" in (Path(data) / "postmaster.pid").read_text())
-            yield f"postgresql+psycopg2://mlflow@127.0.0.1:{port}/postgres"
-            server.send_signal(2)
-            server.wait(30)
-
-
-def test_two_clones_share_a_registry_on_postgresql(recordings, project):
-    port, api = free_port(), free_port()
-    shared = os.environ | {"MLFLOW_TRACKING_URI": f"http://127.0.0.1:{port}"}
-    one, two = (
-        {"cwd": (project / name).mkdir() or project / name, "env": shared}
-        for name in ("one", "two")
-    )
-    options = ["--port", port, "--workers", 1, "--artifacts-destination", project / "artifacts"]
+def test_two_clones_share_a_registry_on_postgresql(on_server, recordings, project):
+    one, two = ({"cwd": (project / name).mkdir() or project / name} for name in ("one", "two"))
+    api = free_port()
 
     def served():
         return httpx.get(f"http://127.0.0.1:{api}/model", timeout=60).json()["model"]
 
-    with (
-        postgres() as database,
-        started("mlflow", "server", "--backend-store-uri", database, *options, port=port),
-    ):
-        wordprint("train", recordings, "--name", "x", *LIGHT, **one)
-        with started(*WORDPRINT, "serve", "--model", "x", "--port", api, port=api, **two):
-            assert served() == "x/1"
-            wordprint("train", recordings, "--name", "x", "--trials", 1, *LIGHT, **one)
-            wordprint("promote", "x", **one)
-            wait_for(lambda: served() == "x/2")
-            answer = httpx.post(
-                f"http://127.0.0.1:{api}/predict",
-                files={"audio": (recordings / "ou/bo_0.wav").read_bytes()},
-            )
-            assert answer.json()[0]["word"] == "ou"
+    wordprint("train", recordings, "--name", "x", "--trials", 2, *LIGHT, **one)
+    with started(*WORDPRINT, "serve", "--model", "x", "--port", api, port=api, **two):
+        assert served() == "x/1"
+        wordprint("train", recordings, "--name", "x", "--trials", 1, *LIGHT, **one)
+        wordprint("promote", "x", **one)
+        wait_for(lambda: served() == "x/2")
+        answer = httpx.post(
+            f"http://127.0.0.1:{api}/predict",
+            files={"audio": (recordings / "ou/bo_0.wav").read_bytes()},
+        )
+        assert answer.json()[0]["word"] == "ou"
     assert not list(project.rglob("mlflow.db"))
 
 
@@ -141,6 +109,13 @@ def test_mlflow_serves_a_posted_wav(toy, recordings):
         answer = httpx.post(
             f"http://127.0.0.1:{port}/invocations", json={"dataframe_records": rows}, timeout=60
         )
+        named = httpx.post(
+            f"http://127.0.0.1:{port}/invocations",
+            content=f"audio\n{recordings}/ou/bo_0.wav\n",
+            headers={"Content-Type": "text/csv"},
+            timeout=60,
+        )
+    assert named.json()["predictions"][0]["status"] == "error"
     assert [(row["status"], row["word"]) for row in answer.json()["predictions"]] == [
         ("ok", "ou"),
         ("error", None),

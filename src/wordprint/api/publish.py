@@ -11,9 +11,7 @@ from wordprint.base.files import atomic_write
 from wordprint.datasets.listing import Finding
 from wordprint.inference.estimate import Estimate
 from wordprint.inference.recogniser import Recogniser
-from wordprint.tracking.publish import pending, pending_lock, publish_pending
-from wordprint.tracking.record import MODEL
-from wordprint.tracking.store import StoreError
+from wordprint.tracking.publish import pending, pending_lock, publish_pending, report
 
 log = logging.getLogger(__name__)
 
@@ -38,15 +36,12 @@ def publish_training(
         folder = pending() / str(time.time_ns())
         with atomic_write(folder) as partial:
             write(partial)
-        try:
-            *earlier, registration = publish_pending()
-        except (StoreError, OSError) as error:
-            raise WordprintError(
-                f"{error}. The model is kept in {folder / MODEL}, and `wordprint sync` or the "
-                "next training will log and register it"
-            ) from error
-    for each in [*earlier, registration]:
-        log.info("%s", each)
+        outcomes = publish_pending()
+    registration = outcomes.pop(folder)
+    report(outcomes.values())
+    if isinstance(registration, WordprintError):
+        raise registration
+    log.info("%s", registration)
     evidence = recogniser.card.evidence
     protocol, accuracy = (evidence.protocol, evidence.accuracy) if evidence else (None, None)
     return Training(

@@ -11,8 +11,8 @@ from wordprint.base.errors import WordprintError
 from wordprint.base.files import project_root
 from wordprint.datasets.corpus import Corpus
 from wordprint.tracking.names import check_name
-from wordprint.tracking.publish import Registration
-from wordprint.tracking.registry import Registry, model_id
+from wordprint.tracking.publish import Registration, add_version
+from wordprint.tracking.registry import Registry, model_of
 from wordprint.tracking.store import Store
 from wordprint.tracking.training_record import RECIPE, record_training
 from wordprint.training.data import TrainingData
@@ -29,8 +29,8 @@ def register(run: str, *, name: str) -> Registration:
         from wordprint.tracking.runs import find_run, settings_of
 
         found = find_run(client, run)
-        if model_id(found):
-            registration = Registration(name, *Registry(client).add(name, found), found.info.run_id)
+        if model_of(client, found):
+            registration = add_version(Registry(client), name, found)
             log.info("%s", registration)
             return registration
         parent = client.get_parent_run(found.info.run_id)

@@ -10,7 +10,7 @@ from wordprint.base.errors import WordprintError
 from wordprint.inference.estimate import Estimate
 from wordprint.inference.recogniser import Recogniser
 from wordprint.tracking.names import CHALLENGER, CHAMPION
-from wordprint.tracking.publish import Registration, publish_pending
+from wordprint.tracking.publish import Registration, publish_pending, report
 from wordprint.tracking.registry import Registry, Version
 from wordprint.tracking.store import Store
 from wordprint.tracking.ui import run_ui
@@ -86,19 +86,24 @@ def promote(
     return Promotion(name, version, contenders)
 
 
-def rollback(name: str) -> int:
-    """Restore the champion before this one, and return its version."""
+def rollback(name: str, version: int | None = None) -> int:
+    """Restore the champion before this one, or the `version` named, and return its number."""
     with _existing_store().open(write=True) as client:
-        version = Registry(client).roll_back(name)
+        version = Registry(client).roll_back(name, version)
     log.info("%s version %d is the champion again.", name, version)
     return version
 
 
 def sync() -> list[Registration]:
     """Log and register the trainings that finished while the store could not take them."""
-    registrations = publish_pending()
-    log.info("%s", "\n".join(map(str, registrations)) or "No training is waiting.")
-    return registrations
+    outcomes = list(publish_pending().values())
+    report(outcomes)
+    if not outcomes:
+        log.info("No training is waiting.")
+    done = [outcome for outcome in outcomes if isinstance(outcome, Registration)]
+    if failed := len(outcomes) - len(done):
+        raise WordprintError(f"{failed} of {len(outcomes)} waiting trainings were not registered")
+    return done
 
 
 def ui(*, port: int = 5000) -> None:

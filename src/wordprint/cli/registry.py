@@ -8,8 +8,6 @@ import wordprint
 from wordprint.cli.options import MODEL_HELP, add_command, add_pattern, positive_int
 from wordprint.cli.output import INTERVAL, emit, emit_for_scripts, estimate_fields
 
-_HEADLINES = ("unseen_speaker_accuracy", "held_out_clip_accuracy", "test_accuracy")
-
 log = logging.getLogger(__name__)
 
 
@@ -27,6 +25,9 @@ def add_commands(commands: Any) -> None:
 
     parser = add_command(commands, rollback, "restore the champion before")
     parser.add_argument("name", metavar="NAME")
+    parser.add_argument(
+        "version", nargs="?", type=positive_int, metavar="VERSION", help="where it cannot be known"
+    )
 
     parser = add_command(commands, register, "register a run's model, or a trial refitted")
     parser.add_argument("run", metavar="RUN", help="a run's id or name")
@@ -40,6 +41,8 @@ def add_commands(commands: Any) -> None:
 
 
 def models(arguments: Namespace) -> None:
+    from wordprint.tracking.names import HEADLINES
+
     versions = wordprint.models()
     if not versions:
         log.info("No model is registered yet.")
@@ -47,8 +50,8 @@ def models(arguments: Namespace) -> None:
     if arguments.form:
         emit(map(vars, versions), arguments.form, [*columns, "metrics"])
     else:
-        rows = (vars(v) | {name: v.metrics.get(name) for name in _HEADLINES} for v in versions)
-        emit(rows, None, [*columns, *_HEADLINES])
+        rows = (vars(v) | {name: v.metrics.get(name) for name in HEADLINES} for v in versions)
+        emit(rows, None, [*columns, *HEADLINES])
 
 
 def promote(arguments: Namespace) -> None:
@@ -74,9 +77,8 @@ def promote(arguments: Namespace) -> None:
 
 
 def rollback(arguments: Namespace) -> None:
-    emit_for_scripts(
-        [{"name": arguments.name, "version": wordprint.rollback(arguments.name)}], arguments.form
-    )
+    version = wordprint.rollback(arguments.name, arguments.version)
+    emit_for_scripts([{"name": arguments.name, "version": version}], arguments.form)
 
 
 def register(arguments: Namespace) -> None:

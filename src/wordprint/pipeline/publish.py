@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wordprint.base.files import read_json
 from wordprint.pipeline.params import Params, read_params
-from wordprint.tracking.publish import is_published, publish, publish_pending
+from wordprint.tracking.publish import is_published, publish, publish_pending, report
 from wordprint.tracking.record import find_records
 from wordprint.tracking.store import Store, StoreError
 
@@ -32,9 +32,10 @@ def log_now(study: str) -> None:
 def finish() -> None:
     params = read_params()
     folders, register = _records(params, params.studies), "DVC_EXP_NAME" not in os.environ
-    registrations = publish_pending()
+    report(publish_pending().values())
+    registrations = []
     if not is_published(folders, register=register):
-        registrations += publish(folders, register=register)
+        registrations = publish(folders, register=register)
         log.info("The runs are in %s; `wordprint ui` shows them.", Store.find())
     for registration in registrations:
         if registration.alias:

@@ -61,16 +61,20 @@ class Database:
         return self._here(found[-1]) if found else None
 
     def holds(self, records: Sequence[RunRecord], *, registered: bool) -> bool:
-        """Whether every record is logged and, if `registered`, is a version of its model."""
+        """Whether every record is logged whole and, if `registered`, is a version of its model."""
         runs = self._store.execute(
-            "SELECT value, status FROM runs JOIN tags USING (run_uuid) "
+            "SELECT value, status, run_uuid IN (SELECT source_run_id FROM logged_models "
+            "WHERE lifecycle_stage = 'active') FROM runs JOIN tags USING (run_uuid) "
             "WHERE key = ? AND lifecycle_stage = 'active'",
             [FINGERPRINT],
         ).fetchall()
-        query = "SELECT value, name FROM model_version_tags WHERE key = ?"
-        versions = self._store.execute(query, [FINGERPRINT]).fetchall()
-        return all(status == "FINISHED" for _, status in runs) and all(
-            (r.fingerprint, "FINISHED") in runs
+        versions = self._store.execute(
+            f"SELECT value, name FROM {_VERSIONS} JOIN model_version_tags USING (name, version) "
+            "WHERE key = ?",
+            [FINGERPRINT],
+        ).fetchall()
+        return all(status == "FINISHED" for _, status, _ in runs) and all(
+            (r.fingerprint, "FINISHED", bool(r.model_hash)) in runs
             and (not (registered and r.register) or (r.version, r.register) in versions)
             for r in records
         )

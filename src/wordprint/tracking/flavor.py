@@ -1,9 +1,12 @@
 """A wordprint model as an MLflow model: what MLflow's own loader and server run."""
 
+import base64
 import dataclasses
+import os
 import shutil
 import tempfile
 import warnings
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -20,6 +23,7 @@ _LIBRARIES = (
     "pywavelets", "safetensors", "scipy", "soxr", "threadpoolctl",
 )  # fmt: skip
 _BUNDLED = ("base", "audio", "features", "matching", "inference", "tracking")
+_SERVED = "__pyfunc_model_path__"  # what `mlflow models serve` puts in the environment
 _ANSWER = [field.name for field in dataclasses.fields(Prediction) if field.name != "path"]
 
 
@@ -31,9 +35,20 @@ class _Model:
         """A row of answers for each row of `audio`. A bad clip is a row too, not an exception."""
         import pandas as pd
 
-        answers = self._recogniser.predict([bytes(audio) for audio in model_input["audio"]])
+        answers = self._recogniser.predict(list(map(_source, model_input["audio"])))
         rows = [[getattr(answer, column) for column in _ANSWER] for answer in answers]
         return pd.DataFrame(rows, columns=_ANSWER, dtype=object).astype({"confidence": float})
+
+
+def _source(audio: Any) -> bytes | Path:
+    """Bytes, base64 or a path. No client of MLflow's server may name that server's files."""
+    if isinstance(audio, bytes | bytearray | memoryview):
+        return bytes(audio)
+    if isinstance(audio, str) and (_SERVED in os.environ or not os.path.exists(audio)):
+        with suppress(ValueError):
+            return base64.b64decode("".join(audio.split()), validate=True)
+    is_path = isinstance(audio, str | os.PathLike) and _SERVED not in os.environ
+    return Path(audio) if is_path else b""
 
 
 def _load_pyfunc(data_path: str) -> _Model:

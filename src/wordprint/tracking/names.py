@@ -7,6 +7,9 @@ from wordprint.base.errors import WordprintError
 CHAMPION, CHALLENGER = "champion", "challenger"
 FINGERPRINT = "wordprint.fingerprint"  # tags a run, and a version once it has its alias
 MODEL_HASH = "wordprint.model"  # tags a run with the fingerprint that its model has as a version
+NOTE = "mlflow.note.content"  # the tag that MLflow shows as a description
+# The metrics that a list of versions shows.
+HEADLINES = ("unseen_speaker_accuracy", "held_out_clip_accuracy", "test_accuracy")
 
 
 def check_name(name: str) -> str:

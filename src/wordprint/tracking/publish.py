@@ -1,16 +1,29 @@
 """Bring the store up to date with records on disk. Doing it twice does nothing more."""
 
+import logging
 import shutil
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from shlex import quote
+from typing import TYPE_CHECKING
 
+from wordprint.base.errors import WordprintError
 from wordprint.base.files import project_root
-from wordprint.tracking.record import RunRecord, find_records
+from wordprint.tracking.record import MODEL, RunRecord, find_records
 from wordprint.tracking.registry import Registry
-from wordprint.tracking.store import Store, StoreError
+from wordprint.tracking.store import Store, StoreDownError, StoreError, is_denied
+
+if TYPE_CHECKING:
+    from mlflow.entities import Run
+
+log = logging.getLogger(__name__)
+
+
+class NotAllowedError(WordprintError):
+    """The run and its model are in the store, but the name is another user's."""
 
 
 @dataclass(frozen=True)
@@ -45,19 +58,32 @@ def is_published(folders: Sequence[Path], *, register: bool) -> bool:
 
 def publish(folders: Sequence[Path], *, register: bool = True) -> list[Registration]:
     """Log the records in `folders`, and register the models that ask for it."""
-    store, registrations = Store.find(), []
+    store, records = Store.find(), [RunRecord.load(folder) for folder in folders]
     with store.open(write=True) as client:
         from wordprint.tracking.runs import discard_unfinished, log_run
 
         if store.file:
             discard_unfinished(client)
-        for folder in folders:
-            run = log_run(store, client, folder)
-            if register and (name := RunRecord.load(folder).register):
-                registrations.append(
-                    Registration(name, *Registry(client).add(name, run), run.info.run_id)
-                )
-    return registrations
+        trials_end = time.time() - max((record.seconds for record in records), default=0)
+        runs = [log_run(store, client, folder, trials_end) for folder in folders]
+        return [
+            add_version(Registry(client), record.register, run)
+            for record, run in zip(records, runs, strict=True)
+            if register and record.register
+        ]
+
+
+def add_version(registry: Registry, name: str, run: "Run") -> Registration:
+    try:
+        return Registration(name, *registry.add(name, run), run.info.run_id)
+    except Exception as error:
+        if not is_denied(error):
+            raise
+        raise NotAllowedError(
+            f"the run is logged, but the server does not let you add a version to {name}. Ask its "
+            "owner for the EDIT permission, or choose another name, and then: "
+            f"wordprint register {run.info.run_id} --name NAME"
+        ) from error
 
 
 def pending() -> Path:
@@ -75,12 +101,33 @@ def pending_lock() -> Iterator[None]:
         yield
 
 
-def publish_pending() -> list[Registration]:
-    """Log and register every training that is waiting, oldest first."""
-    registrations: list[Registration] = []
-    if find_records(pending()):
-        with pending_lock():
-            for folder in find_records(pending()):
-                registrations += publish([folder])
-                shutil.rmtree(folder.rename(folder.with_name(f".{folder.name}")))
-    return registrations
+def publish_pending() -> dict[Path, Registration | WordprintError]:
+    """What came of each waiting training, oldest first. One that fails holds up no other."""
+    outcomes: dict[Path, Registration | WordprintError] = {}
+    down = None
+    if not find_records(pending()):
+        return outcomes
+    with pending_lock():
+        for folder in find_records(pending()):
+            try:
+                if down:
+                    raise down
+                (outcomes[folder],) = publish([folder])
+            except NotAllowedError as error:
+                outcomes[folder] = error
+            except (StoreError, OSError, ValueError) as error:
+                down = error if isinstance(error, StoreDownError) else None
+                outcomes[folder] = WordprintError(
+                    f"{error}. The model is kept in {folder / MODEL}, and `wordprint sync` or the "
+                    "next training will log and register it"
+                )
+                continue
+            shutil.rmtree(folder.rename(folder.with_name(f".{folder.name}")))
+    return outcomes
+
+
+def report(outcomes: Iterable[Registration | WordprintError]) -> None:
+    for outcome in outcomes:
+        log.log(
+            logging.INFO if isinstance(outcome, Registration) else logging.WARNING, "%s", outcome
+        )

@@ -1,4 +1,7 @@
-"""A finished run as plain files: what a stage leaves, and all that is needed to log it."""
+"""A finished run as plain files: what a stage leaves, and all that is needed to log it.
+
+A record may wait in `mlruns/pending` across an upgrade, so every new field needs a default.
+"""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +20,9 @@ class ChildRun:
     name: str
     params: dict[str, Any]
     metrics: dict[str, float]
+    tags: dict[str, str] = field(default_factory=dict)
+    description: str = ""
+    seconds: float = 0
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,8 @@ class RunRecord:
     children: list[ChildRun] = field(default_factory=list)
     register: str | None = None  # the name to register its model under
     model_hash: str = ""  # of the model, its evidence and the settings tried
+    seconds: float = 0  # that the work took
+    dataset: dict[str, Any] = field(default_factory=dict)  # its `uri`, `num_rows` and the like
 
     @property
     def version(self) -> str:

@@ -1,8 +1,8 @@
 """Log a record as a run with nested trials and a model: once, and whole or not at all."""
 
-import getpass
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -11,48 +11,59 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from mlflow import MlflowClient
-from mlflow.entities import Dataset, DatasetInput, LoggedModelOutput, Metric, Param, Run, RunTag
+from mlflow import MlflowClient, MlflowException
+from mlflow.entities import (
+    Dataset,
+    DatasetInput,
+    InputTag,
+    LoggedModelOutput,
+    Metric,
+    Param,
+    Run,
+    RunTag,
+)
 
 from wordprint.base.errors import WordprintError
 from wordprint.base.files import project_root
-from wordprint.tracking import flavor
-from wordprint.tracking.names import FINGERPRINT, MODEL_HASH
+from wordprint.tracking import descriptions, flavor
+from wordprint.tracking.experiments import start_run, user_name
+from wordprint.tracking.names import FINGERPRINT, MODEL_HASH, NOTE
 from wordprint.tracking.record import ARTIFACTS, MODEL, RunRecord
-from wordprint.tracking.registry import model_id
-from wordprint.tracking.store import Store
+from wordprint.tracking.registry import model_of
+from wordprint.tracking.store import Store, all_pages
 
 _PARENT = "mlflow.parentRunId"
 _SETTINGS = "wordprint.settings"  # the parameters with their types, which MLflow's own lose
+_CLIP = [{"type": "string", "name": column} for column in ("path", "word", "speaker", "sha256")]
 
 
-def log_run(store: Store, client: MlflowClient, folder: Path) -> Run:
-    """The run of the record in `folder`, logged now unless the store has it."""
-    record = RunRecord.load(folder)
-    experiment = _experiment(store, client, record.experiment)
-    for run in client.search_runs([experiment], f"tags.`{FINGERPRINT}` = '{record.fingerprint}'"):
-        if run.info.status == "FINISHED":
-            return client.get_run(run.info.run_id)
-        _discard(client, run)
-    tags = record.tags | _provenance()
-    own = {FINGERPRINT: record.fingerprint, "mlflow.note.content": record.description}
-    own[MODEL_HASH] = record.version
-    run_id = client.create_run(experiment, tags=tags | own, run_name=record.name).info.run_id
+def log_run(store: Store, client: MlflowClient, folder: Path, trials_end: float) -> Run:
+    """The run of the record in `folder`, logged now unless the store has it with its model.
+
+    Runs last as long as their work did. The UI lists runs by their start, a hundred at a time,
+    so the trials are dated back to end at `trials_end`, behind the parents.
+    """
+    record, has_model = RunRecord.load(folder), (folder / MODEL).exists()
+    for found in _search(client, f"tags.`{FINGERPRINT}` = '{record.fingerprint}'"):
+        run = client.get_run(found.info.run_id)
+        if run.info.status != "FINISHED":
+            with suppress(MlflowException):  # another user's
+                _discard(client, run)
+        elif not has_model or model_of(client, run):
+            return run
+    tags, now = record.tags | _provenance(), time.time()
+    own = {FINGERPRINT: record.fingerprint, MODEL_HASH: record.version, NOTE: record.description}
+    start = _ms(now - record.seconds)
+    run = start_run(store, client, record.experiment, record.name, start, tags | own)
+    run_id = run.info.run_id
     try:
-        _log_values(client, run_id, record.params, record.metrics)
-        dataset = Dataset(record.tags["data"], record.tags["data_fingerprint"], "code", "{}")
-        client.log_inputs(run_id, [DatasetInput(dataset)])
-        for child in record.children:
-            trial = client.create_run(
-                experiment, tags=tags | {_PARENT: run_id}, run_name=child.name
-            )
-            _log_values(client, trial.info.run_id, child.params, child.metrics)
-            client.set_terminated(trial.info.run_id)
+        model = _log_model(client, run, record, folder / MODEL) if has_model else None
+        _log_values(client, run_id, record.params, record.metrics, model)
+        client.log_inputs(run_id, [_dataset(record)])
+        _log_trials(client, run, record, tags, trials_end)
         if (folder / ARTIFACTS).exists():
             client.log_artifacts(run_id, str(folder / ARTIFACTS))
-        if (folder / MODEL).exists():
-            _log_model(client, experiment, run_id, record, folder / MODEL)
-        client.set_terminated(run_id)
+        client.set_terminated(run_id, end_time=_ms(now))
     except BaseException:
         with suppress(Exception):  # if the store is what failed, the next writer tidies up
             _discard(client, client.get_run(run_id))
@@ -62,17 +73,13 @@ def log_run(store: Store, client: MlflowClient, folder: Path) -> Run:
 
 def discard_unfinished(client: MlflowClient) -> None:
     """Remove what killed writers left. Safe only under the lock of a store on this machine."""
-    experiments = [experiment.experiment_id for experiment in client.search_experiments()]
-    unfinished = f"tags.`{FINGERPRINT}` != '' and attributes.status != 'FINISHED'"
-    for run in client.search_runs(experiments, unfinished):
+    for run in _search(client, f"tags.`{FINGERPRINT}` != '' and attributes.status != 'FINISHED'"):
         _discard(client, run)
 
 
 def find_run(client: MlflowClient, reference: str) -> Run:
     """The run with this id, or the only one with this name."""
-    experiments = [experiment.experiment_id for experiment in client.search_experiments()]
-    runs = client.search_runs(experiments, max_results=50_000)
-    found = [run for run in runs if reference in (run.info.run_id, run.info.run_name)]
+    found = [r for r in _search(client, "") if reference in (r.info.run_id, r.info.run_name)]
     if len(found) != 1:
         problem = (
             f"{len(found)} runs are called {reference!r}" if found else f"no run is {reference!r}"
@@ -85,62 +92,78 @@ def settings_of(run: Run) -> dict[str, Any]:
     return json.loads(run.data.tags.get(_SETTINGS, "{}"))
 
 
-def _experiment(store: Store, client: MlflowClient, name: str) -> str:
-    found = client.get_experiment_by_name(name)
-    if found is None:
-        tags = {FINGERPRINT: name, "mlflow.experimentKind": "custom_model_development"}
-        return client.create_experiment(name, store.artifact_location(name), tags)
-    if found.lifecycle_stage != "active":
-        client.restore_experiment(found.experiment_id)
-    return found.experiment_id
+def _search(client: MlflowClient, condition: str) -> list[Run]:
+    experiments = [each.experiment_id for each in all_pages(client.search_experiments)]
+    return all_pages(client.search_runs, experiments, condition) if experiments else []
+
+
+def _log_trials(
+    client: MlflowClient, parent: Run, record: RunRecord, tags: dict[str, str], end: float
+) -> None:
+    """A search's winner is dated last, so that it heads its parent's list."""
+    for child in sorted(record.children, key=lambda c: c.tags.get("winner") != "true"):
+        own = tags | child.tags | {_PARENT: parent.info.run_id, NOTE: child.description}
+        start = end - max(child.seconds, 0.001)
+        trial = client.create_run(parent.info.experiment_id, _ms(start), own, child.name)
+        _log_values(client, trial.info.run_id, child.params, child.metrics)
+        client.set_terminated(trial.info.run_id, end_time=_ms(end))
+        end = start
 
 
 def _log_values(
-    client: MlflowClient, run_id: str, params: Mapping[str, Any], metrics: Mapping[str, float]
+    client: MlflowClient,
+    run_id: str,
+    params: Mapping[str, Any],
+    metrics: Mapping[str, float],
+    model: str | None = None,
 ) -> None:
+    now = _ms(time.time())
     client.log_batch(
         run_id,
-        _metrics(metrics),
+        [Metric(key, value, now, 0, model_id=model) for key, value in metrics.items()],
         [Param(key, str(value)) for key, value in params.items()],
         [RunTag(_SETTINGS, json.dumps(params))],
     )
 
 
-def _metrics(metrics: Mapping[str, float], model: str | None = None) -> list[Metric]:
-    now = int(time.time() * 1000)
-    return [Metric(key, value, now, 0, model_id=model) for key, value in metrics.items()]
+def _dataset(record: RunRecord) -> DatasetInput:
+    name, digest = record.tags["data"], record.tags["data_fingerprint"]
+    source = json.dumps({"uri": record.dataset.get("uri", name)})
+    schema = json.dumps({"mlflow_colspec": _CLIP})
+    dataset = Dataset(name, digest, "local", source, schema, json.dumps(record.dataset))
+    return DatasetInput(dataset, [InputTag("mlflow.data.context", "training")])
 
 
-def _log_model(
-    client: MlflowClient, experiment: str, run_id: str, record: RunRecord, folder: Path
-) -> None:
-    params = {key: str(value) for key, value in record.params.items()}
-    model = client.create_logged_model(experiment, MODEL, run_id, params=params).model_id
+def _log_model(client: MlflowClient, run: Run, record: RunRecord, folder: Path) -> str:
+    run_id, params = run.info.run_id, {key: str(value) for key, value in record.params.items()}
+    name = re.sub(r"""[/:.%"']""", "_", record.name)  # what MLflow forbids there
+    note = {NOTE: record.description}
+    model = client.create_logged_model(run.info.experiment_id, name, run_id, note, params).model_id
     client.log_outputs(run_id, [LoggedModelOutput(model, 0)])
     with tempfile.TemporaryDirectory() as scratch:
         flavor.package(folder, Path(scratch) / MODEL, run_id=run_id, model_id=model)
         client.log_model_artifacts(model, str(Path(scratch) / MODEL))
-    client.log_batch(run_id, _metrics(record.metrics, model))
     client.finalize_logged_model(model, "READY")
+    client.set_tag(run_id, NOTE, descriptions.of_run(record.description, model))
+    return model
 
 
 def _discard(client: MlflowClient, run: Run) -> None:
     run = client.get_run(run.info.run_id)
-    if model := model_id(run):
-        with suppress(Exception):  # already deleted, by a discard that was itself cut short
-            client.delete_logged_model(model)
-    children = client.search_runs(
-        [run.info.experiment_id], f"tags.`{_PARENT}` = '{run.info.run_id}'"
-    )
-    for each in [*children, run]:
+    if model := model_of(client, run):
+        client.delete_logged_model(model.model_id)
+    for each in [*_search(client, f"tags.`{_PARENT}` = '{run.info.run_id}'"), run]:
         client.set_terminated(each.info.run_id, "KILLED")
         client.delete_run(each.info.run_id)
 
 
+def _ms(seconds: float) -> int:
+    return round(seconds * 1000)
+
+
 def _provenance() -> dict[str, str]:
     tags = {"mlflow.source.name": "wordprint", "dvc_experiment": os.environ.get("DVC_EXP_NAME", "")}
-    with suppress(OSError, KeyError):
-        tags["mlflow.user"] = getpass.getuser()
+    tags["mlflow.user"] = user_name()
     with suppress(OSError):
         git = subprocess.run(
             ["git", "rev-parse", "HEAD"], cwd=project_root(), capture_output=True, text=True

@@ -4,11 +4,11 @@ import logging
 import os
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import unquote
 
 from wordprint.base.errors import WordprintError
@@ -20,9 +20,15 @@ if TYPE_CHECKING:
 
 _SQLITE = "sqlite:///"
 
+T = TypeVar("T")
+
 
 class StoreError(WordprintError):
     """The store could not be reached, read or written."""
+
+
+class StoreDownError(StoreError):
+    """The server gave no answer, so nothing else is worth trying for now."""
 
 
 @dataclass(frozen=True)
@@ -94,9 +100,9 @@ class Store:
         try:
             yield
         except (MlflowException, SQLAlchemyError) as error:
-            cause = (
-                "no answer" if "Max retries" in str(error) else str(error).strip().splitlines()[0]
-            )
+            if "Max retries" in str(error):
+                raise StoreDownError(f"the MLflow store at {self}: no answer") from error
+            cause = "permission denied" if is_denied(error) else str(error).strip().splitlines()[0]
             raise StoreError(f"the MLflow store at {self}: {cause}") from error
 
     def _lock(self) -> AbstractContextManager[object]:
@@ -106,6 +112,30 @@ class Store:
 
         (self.file.parent / "mlruns").mkdir(parents=True, exist_ok=True)
         return FileLock(self.file.parent / "mlruns" / ".lock")
+
+
+def all_pages(search: Callable[..., Any], *arguments: Any) -> list[Any]:
+    """Every result of one of the client's `search_` methods."""
+    found = list(page := search(*arguments))
+    while page.token:
+        found += (page := search(*arguments, page_token=page.token))
+    return found
+
+
+def unless_missing(get: Callable[[str], T], key: str) -> T | None:
+    """What one of the client's `get_` methods gives, or None for what is gone or is private."""
+    from mlflow import MlflowException
+
+    try:
+        return get(key)
+    except MlflowException as error:
+        if error.error_code != "RESOURCE_DOES_NOT_EXIST" and not is_denied(error):
+            raise
+    return None
+
+
+def is_denied(error: BaseException | None) -> bool:
+    return getattr(error, "error_code", None) == "PERMISSION_DENIED"
 
 
 def _sqlite_uri(file: Path) -> str:

@@ -1,0 +1,61 @@
+"""What the MLflow UI says of each experiment, run, version and registered model, in Markdown."""
+
+from shlex import quote
+
+_TRIALS = (
+    "Click + beside a run for its Optuna trials; the chosen one comes first and is tagged "
+    "winner = true. A run's artifacts show how the score depends on each tuned setting (optuna/) "
+    "and play its worst mistakes (mistakes.html)."
+)
+EXPERIMENTS = {
+    "train": "One run for each `wordprint train`, named after its model. Compare them by "
+    f"unseen_speaker_accuracy, or held_out_clip_accuracy where speakers are unknown. {_TRIALS}",
+    "recognisers": "One run for each corpus of params.yaml: the recogniser that is registered "
+    f"under its name. Its result is unseen_speaker_accuracy. {_TRIALS}",
+    "blocks": "The block study: words named from a spectrogram cut into n blocks. One run for each "
+    f"method; the one tagged best = true is registered. The result is holdout_f1. {_TRIALS}",
+    "pairs": "The pair study: how well each feature family tells two words apart. One run for each "
+    f"family, whose result is test_error; the run `overview` ranks them. {_TRIALS}",
+    "matching": "Whether two clips hold the same word, with no training: the encoder beside MFCC. "
+    "The result is average_precision, and the better method is tagged best = true.",
+}
+
+_USAGE = "### How to call it"
+_MAX_SUMMARY = 3300  # characters; PostgreSQL takes 5,000 for a whole description
+
+
+def of_run(summary: str, model_id: str) -> str:
+    return _with_usage(summary, f"models:/{model_id}", f"models:/{model_id}")
+
+
+def of_version(run_note: str, name: str, version: int) -> str:
+    return _with_usage(run_note, f"{name}/{version}", f"models:/{name}/{version}")
+
+
+def of_registered_model(version_note: str, name: str, version: int) -> str:
+    opening = (
+        "A wordprint recogniser of spoken words. Its name stands for the version with the alias "
+        f"`champion`, and wordprint last gave that to version {version}:\n\n"
+    )
+    return _with_usage(opening + version_note, name, f"models:/{name}@champion")
+
+
+def _with_usage(note: str, model: str, uri: str) -> str:
+    """Names stand only in indented code, where Markdown leaves any text as it is."""
+    return f"""{note.partition(_USAGE)[0].strip()[:_MAX_SUMMARY]}
+
+{_USAGE}
+
+From the command line:
+
+    wordprint predict clip.wav --model {quote(model)}
+
+From Python:
+
+    wordprint.predict("clip.wav", model={model!r})[0].word
+
+From MLflow, with an audio file's path, bytes or base64:
+
+    model = mlflow.pyfunc.load_model({uri!r})
+    model.predict(pandas.DataFrame({{"audio": ["clip.wav"]}}))
+"""
