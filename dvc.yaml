@@ -23,12 +23,14 @@ stages:
       desc: Decode and check a corpus, and write its manifest
       cmd: ${stage} audio decode ${key}
       deps:
+        # All of data/raw, as DVC cannot depend on a corpus's own folder where it may be missing.
+        - data/raw
         - data/sources/corpora/${key}.json
         - data/code/audio
       params:
         - corpora.${key}
       outs:
-        - data/audio/${key}
+        - data/audio/${key}: {persist: true}
 
   blocks_spectrograms:
     desc: The block report's spectrograms
@@ -102,11 +104,16 @@ stages:
       - corpora.${blocks.corpus}
       - blocks.spectrogram
       - blocks.naive
-    outs: [data/features/blocks, data/runs/blocks]
-    metrics:
+    outs:
+      - data/features/blocks
+      - data/runs/blocks
       - reports/blocks/metrics.json: {cache: false}
+    metrics:
+      - reports/blocks/headline.json: {cache: false}
     plots:
       - reports/blocks/figures: {cache: false}
+      - reports/blocks/sweep-forest.csv: {cache: false, x: n, y: validation_f1, template: linear}
+      - reports/blocks/sweep-svm.csv: {cache: false, x: n, y: validation_f1, template: linear}
 
   family:
     foreach: ${pairs.families}
@@ -141,11 +148,14 @@ stages:
       - seed
       - pairs
       - corpora.${pairs.corpus}
-    outs: [data/runs/pairs]
-    metrics:
+    outs:
+      - data/runs/pairs
       - reports/pairs/metrics.json: {cache: false}
+    metrics:
+      - reports/pairs/headline.json: {cache: false}
     plots:
       - reports/pairs/figures: {cache: false}
+      - reports/pairs/errors.csv: {cache: false, x: test_error, y: family, template: bar_horizontal}
 
   background:
     desc: Speak other words than those of any corpus
@@ -231,10 +241,14 @@ stages:
       outs:
         - data/features/recognisers/${key}
         - data/runs/${key}
-      metrics:
         - reports/${key}/metrics.json: {cache: false}
+      metrics:
+        - reports/${key}/headline.json: {cache: false}
       plots:
         - reports/${key}/figures: {cache: false}
+        - reports/${key}/noise.csv: {cache: false, x: snr_db, y: accuracy, template: linear}
+        - reports/${key}/words.csv:
+            {cache: false, x: right_and_accepted, y: word, template: bar_horizontal}
 
   transfer:
     foreach: ${transfer}
@@ -249,8 +263,9 @@ stages:
         - transfer.${key}
       outs:
         - data/runs/transfer/${key}
-      metrics:
         - reports/transfer/${key}/metrics.json: {cache: false}
+      metrics:
+        - reports/transfer/${key}/headline.json: {cache: false}
 
   matching:
     desc: Score comparing and searching, beside MFCC with DTW
@@ -263,9 +278,11 @@ stages:
       - data/code/matching
       - src/wordprint/matching/reference
     params: [matching]
-    outs: [data/runs/matching]
-    metrics:
+    outs:
+      - data/runs/matching
       - reports/matching/metrics.json: {cache: false}
+    metrics:
+      - reports/matching/headline.json: {cache: false}
     plots:
       - reports/matching/figures: {cache: false}
 

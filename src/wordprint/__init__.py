@@ -15,11 +15,13 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
+    from wordprint.api.clips import clips
     from wordprint.api.evaluate import evaluate
     from wordprint.api.matching import compare, compare_pairs, practice, search
     from wordprint.api.predict import export, load, predict
+    from wordprint.api.promote import promote
     from wordprint.api.register import register
-    from wordprint.api.registry import models, promote, rollback, sync, ui
+    from wordprint.api.registry import models, rollback, sync, ui
     from wordprint.api.train import train
     from wordprint.base.errors import WordprintError
     from wordprint.web.server import serve
@@ -30,12 +32,15 @@ _HOMES = {
     "api.evaluate": ["evaluate"],
     "api.matching": ["compare", "compare_pairs", "practice", "search"],
     "api.predict": ["export", "load", "predict"],
-    "api.registry": ["models", "promote", "rollback", "sync", "ui"],
+    "api.registry": ["models", "rollback", "sync", "ui"],
+    "api.clips": ["clips"],
+    "api.promote": ["promote"],
     "api.register": ["register"],
     "api.train": ["train"],
 }
 __all__ = [
     "WordprintError",
+    "clips",
     "compare",
     "compare_pairs",
     "evaluate",

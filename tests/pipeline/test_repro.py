@@ -39,7 +39,7 @@ def test_it_leaves_the_contracts_files_and_champions(done):
     assert read_json(done / "reports/toy/metrics.json")["unseen_speaker_accuracy"] > 0.9
     runs, aliases = stored(done)
     assert aliases == [("toy", "champion", 1), ("toy-blocks", "champion", 1)]
-    assert {"toy svm", "toy svm: sweep svm 1", "toy aligned: aligned 0", "toy mfcc"} <= set(runs)
+    assert {"toy svm", "toy svm: sweep svm 1", "aligned (toy): aligned 0", "toy mfcc"} <= set(runs)
     assert predicted("data/raw/toy/ou/bo_0.wav", "toy-blocks") == "ou"
     pictures = [
         line.partition("](")[2][:-1]

@@ -50,7 +50,7 @@ def server(tmp_path_factory):
         {
             "MLFLOW_FLASK_SERVER_SECRET_KEY": PASSWORD,
             "MLFLOW_AUTH_ADMIN_PASSWORD": PASSWORD,
-        "MLFLOW_AUTH_CONFIG_PATH": str(folder / "auth.ini"),
+            "MLFLOW_AUTH_CONFIG_PATH": str(folder / "auth.ini"),
         },
     )
     (folder / "auth.ini").write_text(AUTHENTICATION)

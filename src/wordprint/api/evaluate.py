@@ -1,6 +1,7 @@
 """`evaluate`: score a model on labelled clips that it did not train on."""
 
 import logging
+import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from wordprint.datasets.corpus import Corpus
 from wordprint.datasets.listing import Finding
 from wordprint.inference.estimate import Estimate
 from wordprint.inference.recogniser import Recogniser, hash_speakers
+from wordprint.tracking.mistakes import PAGE, save_mistakes
 from wordprint.training.evaluation import score
 
 log = logging.getLogger(__name__)
@@ -31,11 +33,24 @@ class Evaluation:
     findings: list[Finding]
 
 
-def evaluate(data: Data, *, model: Model, pattern: str | None = None) -> Evaluation:
-    """Words that the model was not taught count as clips that it should reject."""
+def evaluate(
+    data: Data,
+    *,
+    model: Model,
+    pattern: str | None = None,
+    mistakes: str | os.PathLike[str] | None = None,
+) -> Evaluation:
+    """Words that the model was not taught count as clips that it should reject.
+
+    `mistakes` is a folder for a table of the predictions, and a page that plays the worst.
+    """
     recogniser = load(model)
     with unheard(data, [recogniser], pattern) as (corpus, left_out, findings):
         scored = score(recogniser, corpus)
+        if mistakes is not None:
+            title = "the model" if isinstance(model, Recogniser) else os.fspath(model)
+            save_mistakes(Path(mistakes), scored, recogniser.words, title)
+            log.info("The mistakes can be heard in %s.", Path(mistakes, PAGE))
     if not (scored.truth >= 0).any():
         log.warning("None of these words is one of the model's: %s.", ", ".join(recogniser.words))
     taught = sorted(set(scored.truth.tolist()) - {-1})

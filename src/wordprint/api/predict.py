@@ -42,10 +42,8 @@ def predictions(audio: Audio, *, model: Model, fork: bool = False) -> Iterator[P
 
 def export(model: str | os.PathLike[str], folder: str | os.PathLike[str]) -> Path:
     """Copy a model to a new folder, where wordprint and MLflow load it with no store or network."""
-    source, target = locate(model).folder, Path(folder).resolve()
+    source, target = locate(model).folder, require_empty(folder)
     load(source)
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise WordprintError(f"{folder}: already holds something; name a new or empty folder")
     with atomic_write(target) as partial:
         if (source.parents[1] / "MLmodel").exists() and source.match(str(DATA)):
             shutil.copytree(
@@ -53,6 +51,13 @@ def export(model: str | os.PathLike[str], folder: str | os.PathLike[str]) -> Pat
             )
         else:
             package(source, partial)
+    return target
+
+
+def require_empty(folder: str | os.PathLike[str]) -> Path:
+    target = Path(folder).resolve()
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise WordprintError(f"{folder}: already holds something; name a new or empty folder")
     return target
 
 

@@ -1,8 +1,8 @@
 """`register`: make a version of a run's model, or of one of its trials, refitted."""
 
-import json
 import logging
-import tempfile
+import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from wordprint.tracking.names import check_name
 from wordprint.tracking.publish import Registration, add_version
 from wordprint.tracking.registry import Registry, model_of
 from wordprint.tracking.store import Store
-from wordprint.tracking.training_record import RECIPE, record_training
+from wordprint.tracking.training_record import record_training
 from wordprint.training.data import TrainingData
 from wordprint.training.recipe import Recipe
 from wordprint.training.train import train_recogniser
@@ -26,7 +26,7 @@ def register(run: str, *, name: str) -> Registration:
     """`run` is a run's id or name. A trial has no model, so it is refitted on its data."""
     check_name(name)
     with Store.find().open(write=True) as client:
-        from wordprint.tracking.runs import find_run, settings_of
+        from wordprint.tracking.runs import find_run, recipe_of, settings_of
 
         found = find_run(client, run)
         if model_of(client, found):
@@ -38,10 +38,7 @@ def register(run: str, *, name: str) -> Registration:
             raise WordprintError(
                 f"the run {found.info.run_name!r} has no model, and is not a trial"
             )
-        with tempfile.TemporaryDirectory() as scratch:
-            recipe = json.loads(
-                Path(client.download_artifacts(parent.info.run_id, RECIPE, scratch)).read_bytes()
-            )
+        recipe = recipe_of(client, parent.info.run_id)
     return _refit(name, settings_of(found), recipe, found.info.run_name, parent.data.tags["data"])
 
 
@@ -52,21 +49,23 @@ def _refit(
     clips = TrainingData(**parts)
     log.info("Refitting %s.", trial)
     refit = Recipe({"refit": settings}, false_accept=recipe["false_accept"])
-    recogniser = train_recogniser(clips, refit).recogniser
+    started = time.monotonic()
+    trained = replace(train_recogniser(clips, refit), trials=[])
 
     def write(folder: Path) -> None:
         record_training(
             folder,
-            recogniser,
+            trained,
             clips,
-            [],
             experiment="train",
             name=f"{trial}, refitted",
-            data=data,
+            source=data,
+            seconds=time.monotonic() - started,
+            about="One trial of another run, refitted by `wordprint register`.",
             register=name,
         )
 
-    done = publish_training(name, recogniser, write, [])
+    done = publish_training(name, trained.recogniser, write, [])
     return Registration(name, done.version, done.alias, done.run_id)
 
 

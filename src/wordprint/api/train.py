@@ -2,6 +2,7 @@
 
 import logging
 import os
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -50,6 +51,7 @@ def train(
 ) -> Training:
     """Train on `data`, typed `words` or both. `settings` pins or replaces what is searched."""
     check_name(name)
+    started = time.monotonic()
     if fast and features != "encoder":
         raise WordprintError(f"the fast setting is the encoder's, and does not apply to {features}")
     if not 0 < false_accept < 1:
@@ -78,12 +80,12 @@ def train(
         draw_confusions(trained.outcomes, clips.words, folder / ARTIFACTS / "confusion.png")
         record_training(
             folder,
-            trained.recogniser,
+            trained,
             clips,
-            trained.trials,
             experiment="train",
             name=name,
-            data=_describe(data),
+            source=_describe(data),
+            seconds=time.monotonic() - started,
             register=name,
         )
 

@@ -59,6 +59,11 @@ def add_commands(commands: Any) -> None:
     parser = add_command(commands, evaluate, "score a model on labelled recordings")
     parser.add_argument("data", metavar="DATA", help=DATA_HELP)
     parser.add_argument("--model", required=True, help=MODEL_HELP)
+    parser.add_argument(
+        "--mistakes",
+        metavar="FOLDER",
+        help="write every prediction, and a page that plays the worst",
+    )
     add_pattern(parser)
 
     parser = add_command(commands, predict, "name the word in each recording")
@@ -112,7 +117,12 @@ def train(arguments: Namespace) -> None:
 
 
 def evaluate(arguments: Namespace) -> int:
-    done = wordprint.evaluate(arguments.data, model=arguments.model, pattern=arguments.pattern)
+    done = wordprint.evaluate(
+        arguments.data,
+        model=arguments.model,
+        pattern=arguments.pattern,
+        mistakes=arguments.mistakes,
+    )
     if arguments.form == "json":
         figures = {
             key: value for name, e in done.figures.items() for key, value in e.named(name).items()

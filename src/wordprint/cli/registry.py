@@ -21,6 +21,9 @@ def add_commands(commands: Any) -> None:
     )
     parser.add_argument("--on", metavar="DATA", help="compare on these recordings")
     parser.add_argument("--force", action="store_true", help="promote whatever the comparison says")
+    parser.add_argument(
+        "--check", action="store_true", help="change nothing, and exit as the promotion would"
+    )
     add_pattern(parser)
 
     parser = add_command(commands, rollback, "restore the champion before")
@@ -37,6 +40,10 @@ def add_commands(commands: Any) -> None:
     parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
     parser.add_argument("folder", metavar="FOLDER")
 
+    parser = add_command(commands, clips, "get back the clips that a version was trained on")
+    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    parser.add_argument("folder", metavar="FOLDER")
+
     add_command(commands, sync, "log the trainings that finished while the store was down")
 
 
@@ -50,30 +57,47 @@ def models(arguments: Namespace) -> None:
     if arguments.form:
         emit(map(vars, versions), arguments.form, [*columns, "metrics"])
     else:
-        rows = (vars(v) | {name: v.metrics.get(name) for name in HEADLINES} for v in versions)
-        emit(rows, None, [*columns, *HEADLINES])
+        rows = []
+        for version in versions:
+            measure = next((key for key in HEADLINES if key in version.metrics), "")
+            rows.append(vars(version) | {"score": version.metrics.get(measure), "measure": measure})
+        emit(rows, None, [*columns, "score", "measure"])
 
 
 def promote(arguments: Namespace) -> None:
-    from wordprint.api.registry import RefusedError
+    from wordprint.api.promote import RefusedError
 
-    contenders = []
+    options = {key: getattr(arguments, key) for key in ("on", "force", "check", "pattern")}
     try:
-        options = {"on": arguments.on, "force": arguments.force, "pattern": arguments.pattern}
-        contenders = wordprint.promote(arguments.name, arguments.version, **options).contenders
+        _show(wordprint.promote(arguments.name, arguments.version, **options), arguments.form)
     except RefusedError as refusal:
-        contenders = refusal.contenders
+        _show(refusal.promotion, arguments.form)
         raise
-    finally:
-        rows = (
-            vars(contender) | estimate_fields(contender.accuracy, "accuracy")
-            for contender in contenders
-        )
-        emit(
-            rows,
-            arguments.form,
-            ["role", "version", "features", "accuracy", *INTERVAL, "evidence"],
-        )
+
+
+def _show(promotion: Any, form: str | None) -> None:
+    """A row for each version. The candidate's also holds the tests, which a person gets apart."""
+    columns = ["role", "version", "features", "accuracy", *INTERVAL, "evidence"]
+    tests = [vars(each) | {"worse": each.worse} for each in promotion.comparisons]
+    rows = [
+        {test["measure"]: test[contender.role] for test in tests}
+        | vars(contender)
+        | estimate_fields(contender.accuracy, "accuracy")
+        for contender in promotion.contenders
+    ]
+    if form:
+        for row in rows[1:]:
+            row |= {"comparisons": tests, "worse_words": promotion.worse_words}
+        emit(rows, form, list(dict.fromkeys([*columns, *(test["measure"] for test in tests)])))
+        return
+    words = [
+        {"word that got worse": word, "champion": before, "candidate": after}
+        for word, (before, after) in promotion.worse_words.items()
+    ]
+    emit(rows, None, columns)
+    for table in filter(None, (tests, words)):
+        print()
+        emit(table, None, list(table[0]))
 
 
 def rollback(arguments: Namespace) -> None:
@@ -89,6 +113,11 @@ def export(arguments: Namespace) -> None:
     folder = wordprint.export(arguments.model, arguments.folder)
     log.info("Exported %s to %s.", arguments.model, arguments.folder)
     emit_for_scripts([{"model": arguments.model, "folder": str(folder)}], arguments.form)
+
+
+def clips(arguments: Namespace) -> None:
+    table = wordprint.clips(arguments.model, arguments.folder)
+    emit_for_scripts([{"model": arguments.model, "table": str(table)}], arguments.form)
 
 
 def sync(arguments: Namespace) -> None:

@@ -10,6 +10,9 @@ from wordprint.cli.options import MODEL_HELP, add_command, port_number
 def add_commands(commands: Any) -> None:
     parser = add_command(commands, ui, "open the store in MLflow's UI", results=False)
     parser.add_argument("--port", type=port_number, default=5000)
+    parser.add_argument(
+        "--optuna", action="store_true", help="open the searches in Optuna's dashboard"
+    )
 
     parser = add_command(commands, serve, "serve the HTTP API and its page", results=False)
     parser.add_argument("--model", help=f"{MODEL_HELP}; without one, all but predict is served")
@@ -25,7 +28,7 @@ def add_commands(commands: Any) -> None:
 
 
 def ui(arguments: Namespace) -> None:
-    wordprint.ui(port=arguments.port)
+    wordprint.ui(port=arguments.port, optuna=arguments.optuna)
 
 
 def serve(arguments: Namespace) -> None:

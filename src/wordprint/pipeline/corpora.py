@@ -27,11 +27,12 @@ def list_corpus(folders: Sequence[str], name: str, entry: CorpusEntry) -> Listin
 
 
 def _locate(folders: Sequence[str], name: str, entry: CorpusEntry) -> Path:
-    """Paths start at the project's root, also for an experiment that runs in a copy of it."""
-    root = project_root()
+    """An experiment's copy of the project has what DVC versions; the rest is at the real root."""
+    roots = Path.cwd(), project_root()
     if entry.path:
-        return root / Path(entry.path).expanduser()
-    for folder in (root / Path(folder).expanduser() / name for folder in folders):
+        places = [root / Path(entry.path).expanduser() for root in roots]
+        return next(filter(Path.exists, places), places[-1])
+    for folder in (root / Path(each).expanduser() / name for each in folders for root in roots):
         if folder.is_dir() and find_audio(folder):
             return folder
     missing = f"{name} is in none of {', '.join(folders)}"

@@ -1,5 +1,7 @@
 """The stage that scores comparing and, where a labelled folder is named, searching."""
 
+import time
+
 from wordprint.base.files import fingerprint, project_root
 from wordprint.matching.frames import thresholds
 from wordprint.pipeline import outputs
@@ -9,6 +11,7 @@ from wordprint.studies.matching import retrieval
 from wordprint.studies.matching.methods import METHODS
 from wordprint.studies.matching.same_different import score_pairs
 from wordprint.studies.matching.section import draw_scores, matching_section
+from wordprint.tracking.provenance import profile
 from wordprint.tracking.record import RunRecord
 
 
@@ -17,7 +20,7 @@ def score() -> None:
     corpus, limits = outputs.open_corpus(given.corpus), thresholds()
     figures, results = outputs.figure_folder("matching"), {}
     for name, method in METHODS.items():
-        shipped = name == "encoder"
+        shipped, started = name == "encoder", time.monotonic()
         pairs = score_pairs(corpus, method)
         metrics = pairs.metrics() | (pairs.error_rates(limits.same) if shipped else {})
         if given.search:
@@ -39,7 +42,13 @@ def score() -> None:
             params,
             {"synthetic_" * corpus.synthetic + key: value for key, value in results[name].items()},
             {"data": given.corpus, "data_fingerprint": corpus.fingerprint},
-            "Same or different, over all pairs of clips by different speakers, by DTW.",
+            f"Same or different, over all pairs of clips by different speakers, by DTW on {name} "
+            f"frames. Its result is average_precision: {results[name]['average_precision']:.3f}.",
+            seconds=round(time.monotonic() - started, 1),
+            dataset=profile(corpus),
         ).save(RUNS / "matching" / name)
     section = matching_section(given.corpus, results, synthetic=corpus.synthetic)
-    outputs.save_results("matching", dict(results), section, synthetic=corpus.synthetic)
+    headline = {"average_precision": results["encoder"]["average_precision"]}
+    outputs.save_results(
+        "matching", dict(results), section, synthetic=corpus.synthetic, headline=headline
+    )

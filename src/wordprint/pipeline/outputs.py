@@ -2,11 +2,12 @@
 
 import logging
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from wordprint.base.files import read_json, write_json
+from wordprint.base.tables import save_table
 from wordprint.datasets import splits
 from wordprint.datasets.corpus import Corpus
 from wordprint.datasets.splits import Split
@@ -16,6 +17,7 @@ from wordprint.tracking.record import ARTIFACTS
 from wordprint.training.tuning import Trial
 
 RUNS, TRIALS, FEATURES = Path("data/runs"), Path("data/trials"), Path("data/features")
+REPORTS = Path("reports")
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +46,7 @@ def load_trials(path: Path) -> list[Trial]:
 
 
 def figure_folder(study: str) -> Path:
-    (folder := Path("reports") / study / "figures").mkdir(parents=True, exist_ok=True)
+    (folder := REPORTS / study / "figures").mkdir(parents=True, exist_ok=True)
     return folder
 
 
@@ -54,10 +56,28 @@ def attach(run: Path, figures: Sequence[Path]) -> None:
         shutil.copy(figure, run / ARTIFACTS)
 
 
-def save_results(study: str, metrics: dict[str, Any], section: str, *, synthetic: bool) -> None:
-    write_json(Path("reports") / study / "metrics.json", metrics | {"synthetic": synthetic})
+def save_results(
+    study: str,
+    metrics: dict[str, Any],
+    section: str,
+    *,
+    synthetic: bool,
+    headline: Mapping[str, float] | None = None,
+) -> None:
+    """`headline` is the few figures that DVC shows. Studies share its keys, which are columns."""
+    write_json(REPORTS / study / "metrics.json", metrics | {"synthetic": synthetic})
+    shown = {key: round(value, 4) for key, value in (headline or {}).items()}
+    write_json(
+        REPORTS / study / "headline.json", shown | ({"synthetic": True} if synthetic else {})
+    )
     (RUNS / study).mkdir(parents=True, exist_ok=True)
     (RUNS / study / "section.md").write_text(section, encoding="utf-8")
+
+
+def save_plot(study: str, name: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Data for `dvc plots`, whose axes dvc.yaml names."""
+    rounded = ([round(v, 4) if isinstance(v, float) else v for v in row] for row in rows)
+    save_table(REPORTS / study / f"{name}.csv", columns, rounded)
 
 
 def skip(study: str, reason: str, *, synthetic: bool) -> None:

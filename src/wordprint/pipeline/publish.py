@@ -14,7 +14,7 @@ from wordprint.tracking.publish import is_published, publish, publish_pending, r
 from wordprint.tracking.record import find_records
 from wordprint.tracking.store import Store, StoreError
 
-_RUNS = Path("data/runs")
+_RUNS, _RAW = Path("data/runs"), Path("data/raw")
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +32,12 @@ def log_now(study: str) -> None:
 def finish() -> None:
     params = read_params()
     folders, register = _records(params, params.studies), "DVC_EXP_NAME" not in os.environ
+    for name in params.corpora:
+        if register and (_RAW / name).is_dir() and not (_RAW / f"{name}.dvc").exists():
+            log.warning(
+                "DVC keeps the decoded clips of %s, but not your files. To version those too: "
+                "dvc add %s", name, (_RAW / name).as_posix()
+            )  # fmt: skip
     report(publish_pending().values())
     registrations = []
     if not is_published(folders, register=register):

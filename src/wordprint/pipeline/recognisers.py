@@ -1,5 +1,7 @@
 """The stage that fits and analyses a corpus's recogniser, and the one that tries it on another."""
 
+import time
+
 from wordprint.datasets.splits import FINAL
 from wordprint.inference.storage import load_model
 from wordprint.pipeline import outputs
@@ -20,7 +22,7 @@ from wordprint.training.train import train_recogniser
 
 
 def fit(name: str) -> None:
-    params = read_params()
+    params, started = read_params(), time.monotonic()
     (data, outer_folds), recipe = open_data(params, name), read_recipe(params, name)
     corpus, trials = data.corpus, load_trials(TRIALS / f"{name}.json")
     trained = train_recogniser(data, recipe, outer_folds, trials)
@@ -50,12 +52,14 @@ def fit(name: str) -> None:
     logged = {"synthetic_" * corpus.synthetic + key: value for key, value in extra.items()}
     record_training(
         RUNS / name,
-        trained.recogniser,
+        trained,
         data,
-        trials,
         experiment="recognisers",
         name=title,
-        data=name,
+        source=name,
+        seconds=time.monotonic() - started + sum(trial.seconds for trial in trials),
+        about="The pipeline's recogniser of this corpus: the best trial of all the searches in "
+        "params.yaml, refitted on every clip.",
         register=title,
         metrics=logged,
     )
@@ -68,7 +72,17 @@ def fit(name: str) -> None:
         | extra,
         section,
         synthetic=corpus.synthetic,
+        headline=_headline(strangers) | _headline(trained.held_out),
     )
+    noise = zip(analysis.NOISE_LEVELS, effect[setup.augmented].noisy, strict=True)
+    outputs.save_plot(name, "noise", ["snr_db", "accuracy"], ((db, e.value) for db, e in noise))
+    held_out = trained.held_out
+    answered = held_out.right & held_out.accepted
+    by_word = (
+        (word, answered[held_out.clips.words == word].mean())
+        for word in sorted(set(held_out.clips.words))
+    )
+    outputs.save_plot(name, "words", ["word", "right_and_accepted"], by_word)
 
 
 def transfer(name: str) -> None:
@@ -84,7 +98,19 @@ def transfer(name: str) -> None:
             scored,
         ),
     )
-    outputs.save_results(f"transfer/{name}", _metrics(scored), section, synthetic=synthetic)
+    outputs.save_results(
+        f"transfer/{name}",
+        _metrics(scored),
+        section,
+        synthetic=synthetic,
+        headline=_headline(scored),
+    )
+
+
+def _headline(scored: Evaluated | None) -> dict[str, float]:
+    estimates = scored.estimates() if scored else {}
+    shown = ("accuracy", "right_and_accepted", "false_accept")
+    return {name: estimates[name].value for name in shown if name in estimates}
 
 
 def _metrics(scored: Evaluated | None) -> dict[str, float]:

@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 def run() -> None:
     params = read_params()
     check(params)
+    Path("data/raw").mkdir(parents=True, exist_ok=True)  # the audio stages depend on it
     listings = {name: _listing(params, name, entry) for name, entry in params.corpora.items()}
     words = sorted({word for listing in listings.values() for word in listing["words"]})
     files: dict[str, Any] = {f"corpora/{name}": listing for name, listing in listings.items()}

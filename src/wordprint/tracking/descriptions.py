@@ -1,5 +1,6 @@
 """What the MLflow UI says of each experiment, run, version and registered model, in Markdown."""
 
+import json
 from shlex import quote
 
 _TRIALS = (
@@ -17,11 +18,27 @@ EXPERIMENTS = {
     "pairs": "The pair study: how well each feature family tells two words apart. One run for each "
     f"family, whose result is test_error; the run `overview` ranks them. {_TRIALS}",
     "matching": "Whether two clips hold the same word, with no training: the encoder beside MFCC. "
-    "The result is average_precision, and the better method is tagged best = true.",
+    "The result is average_precision.",
 }
 
+VIEW = "results"
+VIEW_TAG = f"mlflow.sharedViewState.{VIEW}"  # a saved view of an experiment's runs
+_RESULTS = {
+    "blocks": ["holdout_f1", "official_accuracy", "unseen_speaker_accuracy"],
+    "pairs": ["test_error"],
+    "matching": ["average_precision"],
+}
 _USAGE = "### How to call it"
 _MAX_SUMMARY = 3300  # characters; PostgreSQL takes 5,000 for a whole description
+
+
+def results_view(experiment: str) -> str:
+    """The columns that say which run and which trial did best. MLflow's own show no metric."""
+    recognisers = ["unseen_speaker_balanced_accuracy", "held_out_clip_balanced_accuracy"]
+    metrics = [*_RESULTS.get(experiment, recognisers), "selection_score"]
+    columns = [f"metrics.`{name}`" for name in metrics] + ["tags.`best`", "tags.`winner`"]
+    view = {"selectedColumns": ["attributes.`Models`", *columns]}
+    return json.dumps(view | {"orderByKey": "attributes.start_time", "orderByAsc": False})
 
 
 def of_run(summary: str, model_id: str) -> str:
@@ -58,4 +75,8 @@ From MLflow, with an audio file's path, bytes or base64:
 
     model = mlflow.pyfunc.load_model({uri!r})
     model.predict(pandas.DataFrame({{"audio": ["clip.wav"]}}))
+
+### How to get its clips back
+
+    wordprint clips {quote(model)} FOLDER
 """

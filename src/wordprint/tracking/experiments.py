@@ -7,7 +7,7 @@ from contextlib import suppress
 from mlflow import MlflowClient, MlflowException
 from mlflow.entities import Run
 
-from wordprint.tracking.descriptions import EXPERIMENTS
+from wordprint.tracking.descriptions import EXPERIMENTS, VIEW_TAG, results_view
 from wordprint.tracking.names import FINGERPRINT, NOTE
 from wordprint.tracking.store import Store, is_denied
 
@@ -33,18 +33,15 @@ def user_name() -> str:
 
 
 def _open(store: Store, client: MlflowClient, name: str, kind: str) -> str:
-    found, description = client.get_experiment_by_name(name), EXPERIMENTS.get(kind, kind)
+    found = client.get_experiment_by_name(name)
+    tags = {NOTE: EXPERIMENTS.get(kind, kind), VIEW_TAG: results_view(kind)}
     if found and found.lifecycle_stage == "active":
-        if NOTE not in found.tags:
-            client.set_experiment_tag(found.experiment_id, NOTE, description)
+        for key in tags.keys() - found.tags.keys():  # made by an earlier wordprint
+            client.set_experiment_tag(found.experiment_id, key, tags[key])
         return found.experiment_id
     if found:
         _free_name(client, found.experiment_id, name)
-    tags = {
-        FINGERPRINT: name,
-        NOTE: description,
-        "mlflow.experimentKind": "custom_model_development",
-    }
+    tags |= {FINGERPRINT: name, "mlflow.experimentKind": "custom_model_development"}
     return client.create_experiment(name, store.artifact_location(kind), tags)
 
 

@@ -7,9 +7,17 @@ from wordprint.base.errors import WordprintError
 CHAMPION, CHALLENGER = "champion", "challenger"
 FINGERPRINT = "wordprint.fingerprint"  # tags a run, and a version once it has its alias
 MODEL_HASH = "wordprint.model"  # tags a run with the fingerprint that its model has as a version
+PARENT = "mlflow.parentRunId"
 NOTE = "mlflow.note.content"  # the tag that MLflow shows as a description
-# The metrics that a list of versions shows.
-HEADLINES = ("unseen_speaker_accuracy", "held_out_clip_accuracy", "test_accuracy")
+# A list of versions shows the first of these that each has.
+HEADLINES = (
+    "unseen_speaker_balanced_accuracy",
+    "held_out_clip_balanced_accuracy",
+    "unseen_speaker_accuracy",
+    "held_out_clip_accuracy",
+    "all_words_accuracy",
+    "test_accuracy",
+)
 
 
 def check_name(name: str) -> str:

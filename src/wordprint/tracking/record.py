@@ -10,6 +10,7 @@ from typing import Any
 from wordprint.base.files import read_json, write_json
 
 MODEL, ARTIFACTS = "model", "artifacts"  # folders beside the record
+RECIPE = "recipe.json"  # an artifact: where a run's clips are, and how it was fitted
 _FILE = "run.json"
 
 

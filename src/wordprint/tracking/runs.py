@@ -22,17 +22,17 @@ from mlflow.entities import (
     Run,
     RunTag,
 )
+from mlflow.models import Model
 
 from wordprint.base.errors import WordprintError
-from wordprint.base.files import project_root
+from wordprint.base.files import project_root, read_json
 from wordprint.tracking import descriptions, flavor
 from wordprint.tracking.experiments import start_run, user_name
-from wordprint.tracking.names import FINGERPRINT, MODEL_HASH, NOTE
-from wordprint.tracking.record import ARTIFACTS, MODEL, RunRecord
+from wordprint.tracking.names import FINGERPRINT, MODEL_HASH, NOTE, PARENT
+from wordprint.tracking.record import ARTIFACTS, MODEL, RECIPE, RunRecord
 from wordprint.tracking.registry import model_of
 from wordprint.tracking.store import Store, all_pages
 
-_PARENT = "mlflow.parentRunId"
 _SETTINGS = "wordprint.settings"  # the parameters with their types, which MLflow's own lose
 _CLIP = [{"type": "string", "name": column} for column in ("path", "word", "speaker", "sha256")]
 
@@ -44,14 +44,14 @@ def log_run(store: Store, client: MlflowClient, folder: Path, trials_end: float)
     so the trials are dated back to end at `trials_end`, behind the parents.
     """
     record, has_model = RunRecord.load(folder), (folder / MODEL).exists()
-    for found in _search(client, f"tags.`{FINGERPRINT}` = '{record.fingerprint}'"):
+    for found in search_runs(client, f"tags.`{FINGERPRINT}` = '{record.fingerprint}'"):
         run = client.get_run(found.info.run_id)
         if run.info.status != "FINISHED":
             with suppress(MlflowException):  # another user's
                 _discard(client, run)
         elif not has_model or model_of(client, run):
             return run
-    tags, now = record.tags | _provenance(), time.time()
+    tags, now = record.tags | _origin(), time.time()
     own = {FINGERPRINT: record.fingerprint, MODEL_HASH: record.version, NOTE: record.description}
     start = _ms(now - record.seconds)
     run = start_run(store, client, record.experiment, record.name, start, tags | own)
@@ -73,13 +73,15 @@ def log_run(store: Store, client: MlflowClient, folder: Path, trials_end: float)
 
 def discard_unfinished(client: MlflowClient) -> None:
     """Remove what killed writers left. Safe only under the lock of a store on this machine."""
-    for run in _search(client, f"tags.`{FINGERPRINT}` != '' and attributes.status != 'FINISHED'"):
+    for run in search_runs(
+        client, f"tags.`{FINGERPRINT}` != '' and attributes.status != 'FINISHED'"
+    ):
         _discard(client, run)
 
 
 def find_run(client: MlflowClient, reference: str) -> Run:
     """The run with this id, or the only one with this name."""
-    found = [r for r in _search(client, "") if reference in (r.info.run_id, r.info.run_name)]
+    found = [r for r in search_runs(client, "") if reference in (r.info.run_id, r.info.run_name)]
     if len(found) != 1:
         problem = (
             f"{len(found)} runs are called {reference!r}" if found else f"no run is {reference!r}"
@@ -88,11 +90,25 @@ def find_run(client: MlflowClient, reference: str) -> Run:
     return client.get_run(found[0].info.run_id)
 
 
+def run_of(model: Path) -> str:
+    """The id of the run that logged the wordprint model in this folder."""
+    description = model.parents[1] / "MLmodel"
+    if not (description.exists() and (run_id := Model.load(description).run_id)):
+        raise WordprintError(f"{model}: no run is known to have made this model")
+    return run_id
+
+
+def recipe_of(client: MlflowClient, run_id: str) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as scratch:
+        return read_json(Path(client.download_artifacts(run_id, RECIPE, scratch)))
+
+
 def settings_of(run: Run) -> dict[str, Any]:
     return json.loads(run.data.tags.get(_SETTINGS, "{}"))
 
 
-def _search(client: MlflowClient, condition: str) -> list[Run]:
+def search_runs(client: MlflowClient, condition: str) -> list[Run]:
+    """In every experiment that has not been deleted."""
     experiments = [each.experiment_id for each in all_pages(client.search_experiments)]
     return all_pages(client.search_runs, experiments, condition) if experiments else []
 
@@ -102,7 +118,7 @@ def _log_trials(
 ) -> None:
     """A search's winner is dated last, so that it heads its parent's list."""
     for child in sorted(record.children, key=lambda c: c.tags.get("winner") != "true"):
-        own = tags | child.tags | {_PARENT: parent.info.run_id, NOTE: child.description}
+        own = tags | child.tags | {PARENT: parent.info.run_id, NOTE: child.description}
         start = end - max(child.seconds, 0.001)
         trial = client.create_run(parent.info.experiment_id, _ms(start), own, child.name)
         _log_values(client, trial.info.run_id, child.params, child.metrics)
@@ -152,7 +168,7 @@ def _discard(client: MlflowClient, run: Run) -> None:
     run = client.get_run(run.info.run_id)
     if model := model_of(client, run):
         client.delete_logged_model(model.model_id)
-    for each in [*_search(client, f"tags.`{_PARENT}` = '{run.info.run_id}'"), run]:
+    for each in [*search_runs(client, f"tags.`{PARENT}` = '{run.info.run_id}'"), run]:
         client.set_terminated(each.info.run_id, "KILLED")
         client.delete_run(each.info.run_id)
 
@@ -161,7 +177,7 @@ def _ms(seconds: float) -> int:
     return round(seconds * 1000)
 
 
-def _provenance() -> dict[str, str]:
+def _origin() -> dict[str, str]:
     tags = {"mlflow.source.name": "wordprint", "dvc_experiment": os.environ.get("DVC_EXP_NAME", "")}
     tags["mlflow.user"] = user_name()
     with suppress(OSError):

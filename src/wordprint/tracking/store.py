@@ -46,6 +46,14 @@ class Store:
         file = given or project_root() / "mlflow.db"
         return cls(_sqlite_uri(file), file)
 
+    @classmethod
+    def existing(cls) -> "Store":
+        if not (store := cls.find()).exists:
+            raise WordprintError(
+                f"no model is registered: there is no store at {store}; train one first"
+            )
+        return store
+
     def __str__(self) -> str:
         return str(self.file or re.sub(r"(?<=//)[^/]*@", "", self.uri))
 

@@ -19,6 +19,7 @@ class CalibrationScores:
     labels: Ints
     scores: Floats  # the classifier's, (rows, words)
     verification: Floats  # the verifier's, likewise
+    impostors: Floats  # the verifier's best, for each made-up word in the same voices
 
     @property
     def targets(self) -> Floats:

@@ -37,7 +37,7 @@ def fit_recogniser(
     )
     models, by_fold = zip(*parallel_map(_fit_fold, parts, setup, examples), strict=True)
     scored, scores = np.concatenate([part.test for part in parts]), np.concatenate(by_fold)
-    calibration = CalibrationScores(scored, data.labels[scored], scores, scores)
+    calibration = CalibrationScores(scored, data.labels[scored], scores, scores, np.zeros(0))
     fitted, temperature = (
         examples.fit(setup, rows),
         fit_inverse_temperature(scores, calibration.labels),
@@ -54,7 +54,7 @@ def fit_recogniser(
     made = [extract_clips(setup.family, impostors(corpus, part.test, count)) for part in parts]
     verified = parallel_map(_verify_fold, list(zip(parts, models, made, strict=True)), examples)
     verification, made_up = map(np.concatenate, zip(*verified, strict=True))
-    calibration = replace(calibration, verification=verification)
+    calibration = replace(calibration, verification=verification, impostors=made_up)
     # With few words both kinds are too easy; but a clip under 0 points away from its word.
     floor = 0.0 if can_whiten(examples.matrix) else UNTRAINED
     rejection = fit_rejection(
