@@ -1,4 +1,8 @@
-from base64 import encodebytes
+import csv
+import re
+from base64 import b64decode, encodebytes
+from hashlib import sha256
+from pathlib import Path
 
 import pytest
 from mlflow import MlflowClient
@@ -18,6 +22,27 @@ LIGHT = {"features": "cepstra", "trials": 1}
 def client(toy, project):
     wordprint.models()
     return MlflowClient(*[f"sqlite:///{project}/mlflow.db"] * 2)
+
+
+@pytest.fixture(scope="module")
+def versions_by_threshold(tmp_path_factory):
+    """One model of words that sound alike, with its threshold set for several targets."""
+    folder, words = tmp_path_factory.mktemp("thresholds"), ["aia", "aea", "ai", "ia", "aie"]
+    recordings = write_corpus(folder / "clips", words, ["anna", "bo", "cem"])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        versions = {
+            target: wordprint.train(recordings, name="x", false_accept=target, **LIGHT).version
+            for target in (0.1, 0.11, 0.9, 0.001)
+        }
+    guests = write_corpus(folder / "guests", words, ["dara"], range(8))
+    return versions | {"store": folder / "mlflow.db", "guests": guests}
+
+
+@pytest.fixture
+def thresholds(versions_by_threshold, monkeypatch):
+    monkeypatch.chdir(versions_by_threshold["store"].parent)
+    return versions_by_threshold
 
 
 def aliases():
@@ -78,6 +103,25 @@ def test_versions_of_other_data_are_compared_only_on_new_clips(toy, recordings, 
     assert aliases() == {"champion": 2}
 
 
+@pytest.mark.parametrize("on", [False, True])
+@pytest.mark.parametrize(
+    ("target", "fault"), [(0.9, "accepts more other sound"), (0.001, "fewer right answers")]
+)
+def test_a_version_that_ties_on_the_closest_word_can_be_refused(thresholds, target, fault, on):
+    version, guests = thresholds[target], thresholds["guests"] if on else None
+    with pytest.raises(RefusedError, match=fault) as refusal:
+        wordprint.promote("x", version, on=guests, check=True)
+    accuracy, *_ = refusal.value.promotion.comparisons
+    assert (accuracy.lost, accuracy.gained) == (0, 0)
+    assert ("Words that got worse" in str(refusal.value)) == (target == 0.001)
+
+
+def test_a_check_changes_nothing(thresholds):
+    before = thresholds["store"].read_bytes()
+    assert wordprint.promote("x", thresholds[0.11], check=True).objection is None
+    assert thresholds["store"].read_bytes() == before
+
+
 def test_an_alias_set_by_hand_is_honoured_and_remembered(toy, client, recordings):
     wordprint.train(recordings, name=toy, **WEAK)
     client.set_registered_model_alias(toy, "champion", "2")
@@ -126,3 +170,48 @@ def test_pyfunc_takes_bytes_base64_and_paths(toy, recordings):
     answers = model.predict({"audio": [*given, "gone.wav", None]})
     assert answers.word.tolist() == ["ou"] * 4 + [None] * 2
     assert answers.status.tolist()[4:] == ["error"] * 2
+
+
+def test_a_run_explains_itself(client):
+    (run,) = client.search_runs(["1"], "run_name = 'toy'")
+    trials = client.search_runs(["1"], "run_name != 'toy'")
+    (winner,) = (trial for trial in trials if trial.data.tags["winner"] == "true")
+    assert winner.data.params.items() <= run.data.params.items()
+    assert run.info.start_time >= max(trial.info.end_time for trial in trials)
+    assert run.data.params["words"] == ", ".join(sorted(WORDS))
+    note = run.data.tags["mlflow.note.content"]
+    assert all(part in note for part in ("36 clips", "mlflow.pyfunc", winner.info.run_name))
+    figures = {Path(a.path).stem for a in client.list_artifacts(run.info.run_id, "optuna/cepstra")}
+    assert figures == {"history", "importances", "slices"}
+    model = client.get_logged_model(client.get_model_version("toy", "1").source.split("/")[1])
+    assert (model.name, "toy" in model.tags["mlflow.modelVersions"]) == ("toy", True)
+
+
+def test_mistakes_can_be_heard_and_stay_out_of_an_export(toy, project):
+    write_corpus(project / "new", {"aia": "ou", "<b>&": "esi"}, ["cem"], [7])
+    write_corpus(project / "new", ["ou"], ["cem"], [8])
+    wordprint.evaluate("new", model=toy, mistakes="heard")
+    rows = list(csv.DictReader((project / "heard/predictions.csv").read_text().splitlines()))
+    assert [(row["outcome"], row["word"], row["closest"]) for row in rows] == [
+        ("wrong word", "aia", "ou"),
+        ("false accept", "<b>&", "esi"),
+        ("right", "ou", "ou"),
+    ]
+    page = (project / "heard/mistakes.html").read_text()
+    sounds = [b64decode(sound) for sound in re.findall(r'base64,([^"]+)', page)]
+    assert [answer.word for answer in wordprint.predict(sounds, model=toy)] == ["ou", "esi"]
+    assert "<b>" not in page
+    assert list(project.glob("mlruns/train/*/artifacts/mistakes.html"))
+    exported = list(wordprint.export(toy, "out").glob("data/model/*.*"))
+    assert {path.suffix for path in exported} <= {".json", ".safetensors", ".onnx"}
+    assert not any(b"anna" in path.read_bytes() for path in exported if path.suffix == ".json")
+
+
+def test_a_versions_clips_come_back_exactly(toy):
+    table = wordprint.clips(f"{toy}/1", "back")
+    rows = list(csv.DictReader(table.read_text().splitlines()))
+    assert (len(rows), rows[0]["original"], rows[0]["speaker"]) == (36, "aia/anna_0.wav", "anna")
+    sounds = {
+        sha256((table.parent / row["path"]).read_bytes()[44:]).hexdigest()[:20] for row in rows
+    }
+    assert sounds == set(wordprint.load(toy).card.sounds)

@@ -1,11 +1,16 @@
 """`dvc repro` itself, on made-up recordings."""
 
+import re
 import shutil
+import sqlite3
+from collections import defaultdict
+from contextlib import closing
 
 import pytest
+from mlflow import MlflowClient
 
 from tests.pipeline.projects import commit, copy_project, edit_params, repro, shrink, stored
-from tests.processes import free_port, predicted, run
+from tests.processes import ROOT, free_port, predicted, run, wordprint
 from tests.voices import say, write_corpus, write_wav
 from wordprint.base.files import read_json
 
@@ -131,3 +136,77 @@ def test_with_no_corpus_to_be_had_typed_words_stand_in_and_say_so(project):
         True
     ] * 4
     assert "published" not in (project / "reports/README.md").read_text()
+
+
+def test_the_experiment_loop_runs_as_its_page_says(done):
+    """Add, reproduce, change, compare, be refused, improve, promote, roll back and restore."""
+    said, beside = {"kettle": "esi", "lights on": "aia", "lights off": "ou"}, done.parent
+    write_corpus(beside / "december", said, ["anna", "bo"], range(1, 3))
+    write_corpus(
+        beside / "january", said | {"lights on": "ou", "lights off": "aia"}, ["cem"], range(9)
+    )
+    write_corpus(beside / "january-corrected", said, ["cem"], range(9))
+    write_corpus(beside / "guests", said, ["dara"], range(5))
+    edit_params(done, lambda params: params["corpora"].update(kitchen={}))
+    page = (ROOT / "docs/experiment-loop.md").read_text()
+    heard = defaultdict(list)
+    for command in "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)).splitlines():
+        outcome = run("sh", "-c", command, status=int(command.endswith("# refused")))
+        heard[" ".join(command.split()[:2])].append(outcome.stdout + outcome.stderr)
+
+    assert "data/raw" in heard["dvc status"][0]
+    assert "Running stage 'tune@toy'" not in "".join(heard["dvc repro"])
+    assert "reports/kitchen/headline.json" in heard["dvc metrics"][0]
+    assert re.search("got worse: 'lights o\\w+', 'lights o\\w+'", heard["wordprint promote"][0])
+    assert "version 3 is now the champion" in heard["wordprint promote"][2]
+    assert "version 1 is the champion again" in heard["wordprint rollback"][0]
+    assert len(list(beside.glob("version-2/*.wav"))) == 12 + 27 - 1
+
+    def files(folder):
+        return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*.*")}
+
+    second = beside / "second"
+    assert files(second / "data/raw/kitchen") == files(beside / "december")
+    assert set(re.findall(r"Running stage '(.+)'", heard["cd ../second"][0])) <= {
+        "sources",
+        "publish",
+    }
+    wordprint("export", "kitchen/1", beside / "ours")
+    wordprint("export", "kitchen", beside / "theirs", cwd=second)
+    assert files(beside / "ours/data/model") == files(beside / "theirs/data/model")
+
+    with closing(sqlite3.connect(done / "mlflow.db")) as store:
+        query = "SELECT description FROM model_versions WHERE name = 'kitchen' AND version = 1"
+        (description,) = store.execute(query).fetchone()
+    run("sh", "-c", "\n".join(re.findall(r"^    (rev=.*|dvc get.*)", description, re.MULTILINE)))
+    assert files(done / "originals") == files(beside / "december")
+
+
+def test_dvc_spares_recordings_that_it_could_not_restore(done):
+    run("dvc", "add", "data/raw/toy")
+    new = write_wav(done / "data/raw/toy/ou/bo_9.wav", say("ou", "bo", 9))
+    run("dvc", "checkout", "data/raw/toy.dvc", status=255, input="")
+    assert new.exists()
+
+
+def test_dvcs_own_views_fit_a_screen(done):
+    assert max(map(len, run("dvc", "metrics", "show").stdout.splitlines())) <= 200
+    (command,) = re.findall(
+        "^dvc exp show.*", (ROOT / "docs/pipeline.md").read_text(), re.MULTILINE
+    )
+    header = run("sh", "-c", f"{command} --csv").stdout.splitlines()[0]
+    assert "accuracy" in header
+    assert len(header) <= 200
+
+
+def test_each_searchs_winner_is_marked_and_is_the_model(done):
+    client = MlflowClient(f"sqlite:///{done}/mlflow.db")
+    runs = client.search_runs([client.get_experiment_by_name("blocks").experiment_id])
+    assert all("mlflow.parentRunId" not in each.data.tags for each in runs[:4])
+    (svm,) = (each for each in runs if each.info.run_name == "toy svm")
+    trials = [t for t in runs if t.data.tags.get("mlflow.parentRunId") == svm.info.run_id]
+    winners = {t.data.tags["search"]: t for t in trials if t.data.tags["winner"] == "true"}
+    assert winners["sweep svm"].data.params["n_rho"] == svm.data.params["n_rho"]
+    assert winners["table svm"].data.params.items() <= svm.data.params.items()
+    scored = {t.data.tags["search"] for t in trials if "selection_score" in t.data.metrics}
+    assert scored == {"table svm"}

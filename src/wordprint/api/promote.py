@@ -66,7 +66,7 @@ def promote(
     check: bool = False,
     pattern: str | None = None,
 ) -> Promotion:
-    """Make a version, by default the challenger, the champion. `check` decides, and changes nothing.
+    """Make a version, by default the challenger, the champion. `check` changes nothing.
 
     One that is clearly worse, or cannot be compared, raises `RefusedError` unless it is forced.
     """

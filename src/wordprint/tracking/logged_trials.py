@@ -12,7 +12,7 @@ from wordprint.training.tuning import Trial
 
 
 def logged_trials(client: MlflowClient) -> dict[str, list[Trial]]:
-    """Each run's trials in order, under a name such as `blocks / digits svm (05 Jan 18:36, 3f2a)`."""
+    """Each run's trials, under a name such as `blocks / digits svm (05 Jan 18:36, 3f2a)`."""
     experiments = {each.experiment_id: each.name for each in all_pages(client.search_experiments)}
     runs, trials = search_runs(client, ""), defaultdict(list)
     names = {

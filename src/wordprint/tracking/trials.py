@@ -120,7 +120,7 @@ def _draw(folder: Path, trials: Sequence[Trial], winner: Trial | None) -> None:
 
     def scatter(axes: Any, shown: Sequence[Trial], places: Sequence[Any]) -> None:
         axes.plot(places, list(map(_score, shown)), "o", c=BLUE, alpha=0.7, label="trial")
-        if winner in shown:
+        if winner and winner in shown:
             place = places[shown.index(winner)]
             axes.plot([place], [_score(winner)], "*", c=RED, ms=14, label="winner")
 
