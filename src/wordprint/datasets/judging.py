@@ -16,6 +16,7 @@ from wordprint.datasets.speakers import groups_voices, possible_speakers
 
 _CLEAR = 0.04  # a mean likeness that is further from 0 than this is evidence
 _MIXED = 0.4  # a word is several if more of its pairs than this are unlike
+_TWIN = 0.35  # how much less alike one word's clips may be under two names than under one
 _TWINNED = 0.6  # words are fewer than their names if more of them than this sound like another
 
 
@@ -95,7 +96,8 @@ class _Judge:
         shares = members / members.sum(axis=1, keepdims=True)
         between = shares @ self.likeness @ shares.T
         np.fill_diagonal(between, -1)
-        return bool(np.mean(between.max(axis=1) > _CLEAR) > _TWINNED)
+        alike = max(_CLEAR, self._mean(self._same(reading)) - _TWIN)
+        return bool(np.mean(between.max(axis=1) > alike) > _TWINNED)
 
     def _may_lengthen(self, best: Reading, rival: Reading) -> bool:
         """Whether a rival adds a part to the word that is heard, and yet is no voice or manner."""

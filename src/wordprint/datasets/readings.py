@@ -38,11 +38,11 @@ class Reading:
         used = {field: column for field, column in fields.items() if column and column.distinct}
         rows = (row for row in range(len(names)) if all(c.values[row] for c in used.values()))
         row = min(rows, key=lambda row: len(names[row]), default=0)
-        pattern, done = "", 0
-        for (start, end), field in sorted((c.places[row], field) for field, c in used.items()):
-            pattern += _wild(names[row][done:start]) + field
-            done = end
-        pattern = (pattern + _wild(names[row][done:])).replace("}*", "}{take}")
+        pattern = names[row]
+        places = sorted((column.places[row], field) for field, column in used.items())
+        for (start, end), field in reversed(places):
+            pattern = pattern[:start] + field + pattern[end:]
+        pattern = re.sub(r"[^\s_\-.,()/]+", _wild, pattern)
         parts = [part if "{" in part else "*" for part in pattern.split("/")]
         path = "/".join(parts)
         return f"{{word}}/{path}" if self.one_word else re.sub(r"^(\*/)+", "", path)
@@ -76,5 +76,6 @@ def _is_serial(column: Column) -> bool:
     return len(column.distinct) > 0.9 * len(column.names) and 2 * numbered > len(column.distinct)
 
 
-def _wild(text: str) -> str:
-    return re.sub(r"[^\s_\-.,()/]+", "*", text)
+def _wild(part: re.Match[str]) -> str:
+    """Letters that touch a field stay, as nothing else marks its edge."""
+    return re.sub(r"\d+", "*", part[0]).replace("}*", "}{take}") if "{" in part[0] else "*"
