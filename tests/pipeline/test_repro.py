@@ -178,7 +178,11 @@ def test_the_experiment_loop_runs_as_its_page_says(done):
     with closing(sqlite3.connect(done / "mlflow.db")) as store:
         query = "SELECT description FROM model_versions WHERE name = 'kitchen' AND version = 1"
         (description,) = store.execute(query).fetchone()
-    run("sh", "-c", "\n".join(re.findall(r"^    (rev=.*|dvc get.*)", description, re.MULTILINE)))
+    run(
+        "sh",
+        "-c",
+        "\n".join(re.findall(r"^    (md5=.*|rev=.*|dvc get.*)", description, re.MULTILINE)),
+    )
     assert files(done / "originals") == files(beside / "december")
 
 

@@ -142,7 +142,7 @@ def _record_overview(
         "its own. This run holds Figures 1 and 2; its trials are Figure 2's sweeps, which move one "
         "setting from its tuned value and choose nothing.",
         markdown.SYNTHETIC if corpus.synthetic else None,
-        markdown.table(_ERRORS, ([family, f"{error:.4f}"] for family, error in ranking)),
+        "\n".join(f"1. {family}: test_error {error:.4f}" for family, error in ranking),
     )
     RunRecord(
         "pairs",

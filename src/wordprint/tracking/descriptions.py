@@ -4,19 +4,20 @@ import json
 from shlex import quote
 
 _TRIALS = (
-    "Click + beside a run for its Optuna trials; the chosen one comes first and is tagged "
+    "Click + beside a run for its Optuna trials; each search's chosen one comes first, tagged "
     "winner = true. A run's artifacts show how the score depends on each tuned setting (optuna/) "
     "and play its worst mistakes (mistakes.html)."
 )
-EXPERIMENTS = {
-    "train": "One run for each `wordprint train`, named after its model. Compare them by "
-    f"unseen_speaker_accuracy, or held_out_clip_accuracy where speakers are unknown. {_TRIALS}",
-    "recognisers": "One run for each corpus of params.yaml: the recogniser that is registered "
-    f"under its name. Its result is unseen_speaker_accuracy. {_TRIALS}",
-    "blocks": "The block study: words named from a spectrogram cut into n blocks. One run for each "
-    f"method; the one tagged best = true is registered. The result is holdout_f1. {_TRIALS}",
-    "pairs": "The pair study: how well each feature family tells two words apart. One run for each "
-    f"family, whose result is test_error; the run `overview` ranks them. {_TRIALS}",
+EXPERIMENTS = {  # the UI shows only a description's first line until it is opened
+    "train": "One run for each `wordprint train`. The result is unseen_speaker_balanced_accuracy, "
+    f"or held_out_clip_balanced_accuracy where the speakers are unknown. {_TRIALS}",
+    "recognisers": "The recogniser of each corpus, registered under its name. The result is "
+    f"unseen_speaker_balanced_accuracy. {_TRIALS}",
+    "blocks": "The block study, a run for each method. The best is registered, and tagged "
+    "best = true. Each names words from the statistics of a spectrogram cut into n blocks, and "
+    f"its result is holdout_f1. {_TRIALS}",
+    "pairs": "The pair study, a run for each feature family. The run `overview` ranks them by "
+    f"test_error, the mean error in telling two words apart. {_TRIALS}",
     "matching": "Whether two clips hold the same word, with no training: the encoder beside MFCC. "
     "The result is average_precision.",
 }
@@ -24,7 +25,7 @@ EXPERIMENTS = {
 VIEW = "results"
 VIEW_TAG = f"mlflow.sharedViewState.{VIEW}"  # a saved view of an experiment's runs
 _RESULTS = {
-    "blocks": ["holdout_f1", "official_accuracy", "unseen_speaker_accuracy"],
+    "blocks": ["holdout_f1", "unseen_speaker_accuracy"],
     "pairs": ["test_error"],
     "matching": ["average_precision"],
 }
@@ -36,9 +37,8 @@ def results_view(experiment: str) -> str:
     """The columns that say which run and which trial did best. MLflow's own show no metric."""
     recognisers = ["unseen_speaker_balanced_accuracy", "held_out_clip_balanced_accuracy"]
     metrics = [*_RESULTS.get(experiment, recognisers), "selection_score"]
-    columns = [f"metrics.`{name}`" for name in metrics] + ["tags.`best`", "tags.`winner`"]
-    view = {"selectedColumns": ["attributes.`Models`", *columns]}
-    return json.dumps(view | {"orderByKey": "attributes.start_time", "orderByAsc": False})
+    columns = ["tags.`winner`", *(f"metrics.`{name}`" for name in metrics), "attributes.`Models`"]
+    return json.dumps({"selectedColumns": columns, "columnWidths": {"attributes.`Run Name`": 340}})
 
 
 def of_run(summary: str, model_id: str) -> str:
@@ -54,7 +54,9 @@ def of_registered_model(version_note: str, name: str, version: int) -> str:
         "A wordprint recogniser of spoken words. Its name stands for the version with the alias "
         f"`champion`, and wordprint last gave that to version {version}:\n\n"
     )
-    return _with_usage(opening + version_note, name, f"models:/{name}@champion")
+    return _with_usage(
+        opening + version_note.partition("**Settings")[0], name, f"models:/{name}@champion"
+    )
 
 
 def _with_usage(note: str, model: str, uri: str) -> str:

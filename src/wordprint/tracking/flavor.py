@@ -7,6 +7,7 @@ import shutil
 import tempfile
 import warnings
 from contextlib import suppress
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -78,5 +79,10 @@ def package(
             code_paths=[str(code)],
             mlflow_model=Model(run_id=run_id, model_id=model_id),
             signature=ModelSignature(Schema([ColSpec("binary", "audio")]), Schema(list(answer))),
-            pip_requirements=[f"{name}=={metadata.version(name)}" for name in _LIBRARIES],
+            pip_requirements=_requirements(),
         )
+
+
+@cache
+def _requirements() -> list[str]:
+    return [f"{name}=={metadata.version(name)}" for name in _LIBRARIES]

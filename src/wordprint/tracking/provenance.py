@@ -64,7 +64,8 @@ def steps_to_originals(corpus: str) -> str | None:
         return None
     return f"""**The original recordings**, once this state is committed:
 
-    rev=$(git log --all --reverse --format=%H -S {found[0]} -- {pointer.as_posix()} | head -1)
+    md5={found[0]}
+    rev=$(git log --all --reverse --format=%H -S $md5 -- {pointer.as_posix()} | head -1)
     dvc get . {_RAW.as_posix()}/{corpus} --rev $rev --out originals"""
 
 

@@ -105,12 +105,13 @@ def _held_out_outcomes(trained: Trained) -> Outcomes:
 
 
 def _results(figures: Mapping[str, float]) -> str:
-    rows = []
+    lines = ["**Results on held-out clips**, with 95% intervals:\n"]
     for key, value in figures.items():
         if key.endswith(_RESULTS) and "/" not in key:
             low, high = figures.get(f"{key}_low"), figures.get(f"{key}_high")
-            rows.append([key, f"{value:.3f}", "" if low is None else f"{low:.3f} to {high:.3f}"])
-    return markdown.table(["on held-out clips", "value", "95% interval"], rows)
+            interval = "" if low is None else f" ({low:.3f} to {high:.3f})"
+            lines.append(f"- {key}: {value:.3f}{interval}")
+    return "\n".join(lines)
 
 
 def _winners(children: list[ChildRun]) -> str | None:
