@@ -42,7 +42,7 @@ def run(shared: Path) -> None:
             "one more query over the hour: Python",
             seconds(lambda: wordprint.search(hour, query=query)),
         )
-        frames, index = word_frames(read_word(query), 0), load_index(hour)
+        frames, index = word_frames(read_word(query), 0), load_index(hour).frames
         floats = np.asarray(index, np.float32)
         theirs, *ours = race(
             lambda: librosa.sequence.dtw(frames.T, floats.T, metric="cosine", subseq=True),
@@ -52,7 +52,7 @@ def run(shared: Path) -> None:
         for hits, time in zip(["the default hits", "100 hits"], ours, strict=True):
             ratio(f"its DTW alone, for {hits}", time, theirs, "librosa, for one")
         for path in recordings.values():
-            os.remove(load_index(path).filename)
+            os.remove(load_index(path).frames.filename)
     clips = sorted((shared / "corpora/arabic").rglob("*.flac"))[::2]
     pairs = list(itertools.combinations(clips, 2))
     single(

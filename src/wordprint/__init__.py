@@ -17,6 +17,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 if TYPE_CHECKING:
     from wordprint.api.clips import clips
     from wordprint.api.evaluate import evaluate
+    from wordprint.api.listen import Listener, listen
     from wordprint.api.matching import compare, compare_pairs, practice, search
     from wordprint.api.predict import export, load, predict
     from wordprint.api.promote import promote
@@ -30,6 +31,7 @@ _HOMES = {
     "base.errors": ["WordprintError"],
     "web.server": ["serve"],
     "api.evaluate": ["evaluate"],
+    "api.listen": ["Listener", "listen"],
     "api.matching": ["compare", "compare_pairs", "practice", "search"],
     "api.predict": ["export", "load", "predict"],
     "api.registry": ["models", "rollback", "sync", "ui"],
@@ -39,12 +41,14 @@ _HOMES = {
     "api.train": ["train"],
 }
 __all__ = [
+    "Listener",
     "WordprintError",
     "clips",
     "compare",
     "compare_pairs",
     "evaluate",
     "export",
+    "listen",
     "load",
     "models",
     "practice",

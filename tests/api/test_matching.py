@@ -45,9 +45,9 @@ def test_each_file_is_read_once(project):
     reads = Counter()
 
     class Watched(io.BytesIO):
-        def seek(self, offset, whence=0):
-            reads[id(self)] += (offset, whence) == (0, 2)
-            return super().seek(offset, whence)
+        def read(self, size=-1):
+            reads[id(self)] += 1
+            return super().read(size)
 
     a, b, c = (
         Watched(write_wav(project / "x.wav", say(word)).read_bytes())

@@ -70,12 +70,12 @@ def _recorded(
         corpus.words[corpus.spoken],
     )
     require_examples([*spoken.tolist(), *words, *words], list(spelt.values()))
-    if len(set(spoken)) < 2:
+    if len(set(spoken)) < min(len({*spoken, *words}), 2):
         raise WordprintError("an estimate of accuracy needs recordings of at least 2 words")
     if words:
         log.warning("Topping up with synthetic speech: %s.", ", ".join(words))
     typed = recipe.type_words(words, folder / "typed", voices, _TOP_UP_TAKES)
-    return TrainingData(corpus, typed=typed), findings
+    return TrainingData(corpus, typed=typed, negatives=listing.negatives), findings
 
 
 def _typed(words: list[str], folder: Path, voices: Sequence[str]) -> TrainingData:

@@ -1,5 +1,6 @@
 """The forms in which callers may give audio and labelled data."""
 
+import io
 import logging
 import os
 from collections.abc import Iterable
@@ -11,7 +12,7 @@ import numpy as np
 from wordprint.audio.decode import Source, name_of
 from wordprint.audio.folders import find_audio, find_other_files
 from wordprint.base.errors import AudioError, WordprintError
-from wordprint.datasets.listing import Entry, Finding, Listing
+from wordprint.datasets.listing import UNKNOWN, Entry, Finding, Listing
 
 if TYPE_CHECKING:
     from wordprint.datasets.corpus import Corpus
@@ -40,6 +41,18 @@ def sources(audio: Audio) -> list[Source]:
     if isinstance(audio, bytes) or hasattr(audio, "read") or _is_array_and_rate(audio):
         return [audio]  # type: ignore[list-item]
     return [source for each in audio for source in sources(each)]
+
+
+def negative_entries(audio: Audio) -> list[Entry]:
+    """Recordings that hold no taught word. A missing one is refused before any work is done."""
+    given = sources(audio)
+    for path in (source for source in given if isinstance(source, str | os.PathLike)):
+        if not os.path.exists(path) or os.path.isdir(path):
+            raise AudioError(f"{path}: no such file, and no folder with audio in it")
+    # An open file is read more than once, and in threads.
+    return [
+        Entry(name_of(s), UNKNOWN, "", s.read() if isinstance(s, io.IOBase) else s) for s in given
+    ]
 
 
 def read_data(

@@ -43,6 +43,7 @@ class Hit:
     start: float  # seconds
     end: float
     score: float
+    weak: bool = False  # under the threshold
 
 
 class Hits(list[Hit]):
@@ -145,8 +146,16 @@ def search(
             log.warning("Skipped %s", error)
             continue
         for name, frames in words.items():
-            matches = find(frames, index, top=top, threshold=floor)
-            found[name] += [Hit(name, name_of(source), m.start, m.end, m.score) for m in matches]
+            matches = find(frames, index.frames, top=top, threshold=floor)
+            spans = [
+                (
+                    round(index.timeline.time(m.start), 3),
+                    round(index.timeline.time(m.end), 3),
+                    m.score,
+                )
+                for m in matches
+            ]
+            found[name] += [Hit(name, name_of(source), *span) for span in spans]
     for own in found.values():
         hits += sorted(own, key=lambda hit: -hit.score)[:top]
     return hits

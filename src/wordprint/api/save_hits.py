@@ -1,54 +1,68 @@
-"""Write the hits of a search for other programs: Audacity's labels, and clips."""
+"""Write hits and detections for other programs: Audacity's labels, and clips."""
 
 import re
 import wave
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordprint.api.matching import Hit
-from wordprint.audio.decode import RATE, stream
+from wordprint.audio.decode import RATE
+from wordprint.audio.timeline import excerpts
 from wordprint.base.arrays import Floats
+
+if TYPE_CHECKING:
+    from wordprint.api.matching import Hit
 
 _MARGIN = 0.1  # seconds around a hit's clip
 
 
-def save_labels(hits: Sequence[Hit], folder: Path) -> None:
-    """A label track for each recording, as Audacity's File > Import > Labels reads it."""
-    for path, own in _by_recording(hits).items():
-        lines = (
-            f"{h.start:.3f}\t{h.end:.3f}\t{' '.join(Path(h.query).stem.split())} {h.score:.2f}\n"
-            for h in own
-        )
-        _new_file(folder, Path(path).stem, ".txt").write_text("".join(lines), "utf-8", "replace")
+class LabelTracks:
+    """A label track for each recording, as Audacity's File > Import > Labels reads it.
+
+    Each label is written at once, so a stream that never ends loses none.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._files: dict[str, Path] = {}
+
+    def add(self, recording: str, start: float, end: float, text: str) -> None:
+        if recording not in self._files:
+            self._files[recording] = _new_file(self._folder, Path(recording).stem, ".txt")
+        with self._files[recording].open("a", encoding="utf-8", errors="replace") as file:
+            file.write(f"{start:.3f}\t{end:.3f}\t{' '.join(text.split())}\n")
 
 
-def save_clips(hits: Sequence[Hit], folder: Path) -> None:
+def save_clip(folder: Path, word: str, recording: str, start: float, samples: Floats) -> None:
+    target = _new_file(folder, f"{word[:35]}_{Path(recording).stem[-35:]}_{start:.2f}", ".wav")
+    with wave.open(str(target), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        level = max(np.abs(samples).max(initial=0), 1)
+        file.writeframes((samples / level * 32767).astype("<i2").tobytes())
+
+
+def save_labels(hits: Sequence["Hit"], folder: Path) -> None:
+    tracks = LabelTracks(folder)
+    for hit in sorted(hits, key=lambda hit: hit.start):
+        tracks.add(hit.path, hit.start, hit.end, f"{_word(hit)} {hit.score:.2f}")
+
+
+def save_clips(hits: Sequence["Hit"], folder: Path) -> None:
     """A WAV for each hit. Each recording is decoded once, as a stream."""
     for path, own in _by_recording(hits).items():
-        for hit, samples in _cut(path, own):
-            target = _new_file(
-                folder, f"{Path(hit.query).stem}_{Path(path).stem}_{hit.start:.2f}", ".wav"
-            )
-            with wave.open(str(target), "wb") as file:
-                file.setparams((1, 2, RATE, 0, "NONE", ""))
-                level = max(np.abs(samples).max(initial=0), 1)
-                file.writeframes((samples / level * 32767).astype("<i2").tobytes())
+        spans = [(hit.start - _MARGIN, hit.end + _MARGIN) for hit in own]
+        for hit, excerpt in zip(own, excerpts(path, spans), strict=True):
+            save_clip(folder, _word(hit), path, hit.start, excerpt.samples)
 
 
-def _cut(path: str, hits: Sequence[Hit]) -> Iterator[tuple[Hit, Floats]]:
-    blocks, held, offset = stream(path), np.zeros(0, np.float32), 0
-    for hit in hits:
-        first, last = max(int((hit.start - _MARGIN) * RATE), 0), int((hit.end + _MARGIN) * RATE)
-        while offset + len(held) < last and (block := next(blocks, None)) is not None:
-            passed = min(first - offset, len(held))
-            held, offset = np.concatenate([held[passed:], block]), offset + passed
-        yield hit, held[first - offset : last - offset]
+def _word(hit: "Hit") -> str:
+    return "weak " * hit.weak + Path(hit.query).stem
 
 
-def _by_recording(hits: Sequence[Hit]) -> dict[str, list[Hit]]:
+def _by_recording(hits: Sequence["Hit"]) -> dict[str, list["Hit"]]:
     groups = defaultdict(list)
     for hit in sorted(hits, key=lambda hit: hit.start):
         groups[hit.path].append(hit)

@@ -44,6 +44,24 @@ def add_noise(
     return padded + (noise * speech / noise.std() * 10 ** (-snr_db / 20)).astype(np.float32)
 
 
+def surround(
+    clip: Clip, rng: np.random.Generator, *, snr_db: float, talk: Sequence[Clip] = ()
+) -> Clip:
+    """The word amid two seconds of noise on each side, as in a stream.
+
+    Clips of `talk` are played backwards right up to it: they sound like speech, and are no word.
+    """
+    tilt, pauses = rng.uniform(0, 2), (2 * RATE, 2 * RATE)
+    word = clip.around_word(0 if talk else 0.2)
+    samples = add_noise(word.samples, rng, snr_db=snr_db, tilt=tilt, pauses=pauses)
+    start, end = word.start + pauses[0], word.end + pauses[0]
+    for at in (start - RATE, end) if talk else ():
+        other = talk[int(rng.integers(len(talk)))].around_word(0).samples[::-1]
+        gain = rng.uniform(0.3, 1) * (rng.random() < 0.8)
+        samples[at : at + RATE] += gain * np.resize(np.roll(other, rng.integers(RATE)), RATE)
+    return Clip(samples, start, end)
+
+
 def stretch(samples: Floats, factor: float) -> Floats:
     """Make the sound last `factor` times as long at the same pitch (WSOLA)."""
     step = _GRAIN // 2

@@ -128,7 +128,7 @@ def _slice(samples: Any, rate: Any, *, seconds: float) -> Iterator[Block]:
     """An array as (channels, samples) blocks. The longer of two axes is time."""
     if np.ndim(rate) and not np.ndim(samples):  # the order of SciPy and Gradio
         samples, rate = rate, samples
-    _check_rate(rate)
+    check_rate(rate)
     array = np.atleast_2d(samples)
     if array.ndim > 2 or array.dtype.kind not in "fiu" or min(array.shape) > MAX_CHANNELS:
         raise AudioError(f"{array.dtype} of shape {array.shape} is not samples by channels")
@@ -181,7 +181,7 @@ def _read_pipe(pipe: Pipe, seconds: float) -> Iterator[Block]:
 def _pcm(
     pipe: Pipe, rate: int, channels: int, seconds: float, frames: int = sys.maxsize
 ) -> Iterator[Block]:
-    _check_rate(rate)
+    check_rate(rate)
     step = math.ceil(seconds * rate)
     for at in range(0, frames, step):
         pcm = pipe.take(2 * channels * min(step, frames - at))
@@ -205,17 +205,17 @@ def _plain_wav(file: BinaryIO) -> Block | None:
         return None
 
 
-def _check_rate(rate: Any) -> None:
+def check_rate(rate: Any) -> None:
     if np.ndim(rate) or rate not in RATES:
         raise AudioError(f"a sample rate of {rate} Hz is not that of audio")
 
 
 def _checked(block: Block) -> Block:
-    _check_rate(block.rate)
-    return block._replace(samples=_to_float(block.samples))
+    check_rate(block.rate)
+    return block._replace(samples=to_float(block.samples))
 
 
-def _to_float(block: NDArray[Any]) -> Floats:
+def to_float(block: NDArray[Any]) -> Floats:
     if block.dtype.kind == "f":
         if not np.abs(block).max() < 1e12:
             raise AudioError("the samples are not all finite numbers")

@@ -1,4 +1,4 @@
-"""Names for the arrays that the layers hand to each other, and two operations on them."""
+"""Names for the arrays that the layers hand to each other, and a few operations on them."""
 
 from typing import Any, TypeAlias
 
@@ -24,3 +24,8 @@ def runs(mask: Bools) -> list[tuple[int, int]]:
 def l2_normalise(vectors: Floats) -> Floats:
     """Scale the last axis to length 1, so that inner products are cosines."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def matmul_by_row(rows: Floats, matrix: Floats) -> Floats:
+    """`rows @ matrix` in products too small to wake BLAS's threads, which would spin for long."""
+    return (rows[:, None] @ matrix)[:, 0]

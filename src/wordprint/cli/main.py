@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from wordprint import __version__
 from wordprint.base.console import run_command
-from wordprint.cli import matching, recognition, registry, servers
+from wordprint.cli import listen, matching, recognition, registry, servers
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -14,7 +14,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"wordprint {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for group in recognition, registry, matching, servers:
+    for group in recognition, listen, registry, matching, servers:
         group.add_commands(commands)
     arguments = parser.parse_args(argv)
     return run_command(lambda: arguments.run(arguments))

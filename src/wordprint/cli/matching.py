@@ -61,7 +61,6 @@ def compare(arguments: Namespace) -> int:
 
 
 def search(arguments: Namespace) -> int:
-    from wordprint.api.matching import Hit
     from wordprint.api.save_hits import save_clips, save_labels
 
     queries = {query: query for query in arguments.query}
@@ -74,7 +73,8 @@ def search(arguments: Namespace) -> int:
         save_labels(hits, arguments.labels)
     if arguments.clips:
         save_clips(hits, arguments.clips)
-    return emit_results(hits, Hit, arguments.form) or bool(hits.errors)
+    emit(map(vars, hits), arguments.form, ["query", "path", "start", "end", "score"])
+    return int(bool(hits.errors))
 
 
 def practice(arguments: Namespace) -> None:

@@ -37,6 +37,17 @@ def add_pattern(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_negatives(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--negatives",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="AUDIO",
+        help="files or folders, of any length, that hold no taught word",
+    )
+
+
 def positive_int(text: str) -> int:
     if not (text.isdecimal() and int(text) > 0):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")

@@ -25,7 +25,7 @@ def emit(rows: Iterable[Row], form: str | None, columns: Sequence[str]) -> None:
         write_table(
             sys.stdout, columns, ([_flat(row[column]) for column in columns] for row in rows)
         )
-    elif cells := [[_shown(row[column]) for column in columns] for row in rows]:
+    elif cells := [[shown(row[column]) for column in columns] for row in rows]:
         from tabulate import tabulate
 
         used = [index for index in range(len(columns)) if any(line[index] for line in cells)]
@@ -64,7 +64,7 @@ def _flat(value: Any) -> Any:
     return str(value).lower() if isinstance(value, bool) else value
 
 
-def _shown(value: Any) -> str:
+def shown(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):

@@ -11,6 +11,7 @@ from wordprint.cli.options import (
     DATA_HELP,
     MODEL_HELP,
     add_command,
+    add_negatives,
     add_pattern,
     positive_int,
 )
@@ -48,6 +49,13 @@ def add_commands(commands: Any) -> None:
         help="the share of other words to let through (0.1)",
     )
     parser.add_argument(
+        "--false-alarms",
+        type=float,
+        metavar="PER_HOUR",
+        help="the whole model's budget when it listens to running speech (0.5)",
+    )
+    add_negatives(parser)
+    parser.add_argument(
         "--set",
         type=_setting,
         action="append",
@@ -81,6 +89,8 @@ def train(arguments: Namespace) -> None:
         "trials": arguments.trials,
         "voices": arguments.voice,
         "false_accept": arguments.false_accept,
+        "false_alarms": arguments.false_alarms,
+        "negatives": arguments.negatives,
         "settings": arguments.set and dict(arguments.set),
     }
     given = {name: value for name, value in optional.items() if value is not None}
@@ -108,6 +118,7 @@ def train(arguments: Namespace) -> None:
             "Trained on synthetic speech alone, so its accuracy on people is not known; "
             "`wordprint evaluate` measures it on recordings."
         )
+    _say_listening(done.metrics)
     row = vars(done) | estimate_fields(done.accuracy, "accuracy")
     emit(
         [row],
@@ -149,6 +160,26 @@ def predict(arguments: Namespace) -> int:
     return emit_results(
         predictions(arguments.audio, model=model, fork=True), Prediction, arguments.form
     )
+
+
+def _say_listening(metrics: dict[str, float]) -> None:
+    from wordprint.inference.estimate import Rate
+
+    if "estimated_false_alarms_per_hour" not in metrics:
+        return
+    if "augmented_missed" in metrics:
+        log.info(
+            "Listening misses %.3f of %d altered copies of clips that its templates left out.",
+            metrics["augmented_missed"],
+            metrics["augmented_missed_clips"],
+        )
+    log.info(
+        "Its thresholds are set for %g false alarms an hour: an estimate, for read English.",
+        metrics["estimated_false_alarms_per_hour"],
+    )
+    if "negative_hours" in metrics:
+        rate = Rate(int(metrics["false_alarms"]), metrics["negative_hours"])
+        log.info("False alarms on your negatives, each held out in turn: %s.", rate)
 
 
 def _setting(text: str) -> tuple[str, Any]:

@@ -61,8 +61,8 @@ def require_examples(words: Sequence[str], listed: Sequence[str] = ()) -> None:
         if counts[word] < 2:
             has = "1 usable recording" if counts[word] else "no usable recording"
             raise WordprintError(f"{word!r} has {has}; training needs at least 2 of each word")
-    if len(counts) < 2:
-        raise WordprintError(f"training needs at least 2 words, and the data has {len(counts)}")
+    if not counts:
+        raise WordprintError("training needs recordings of a word, and the data has none")
 
 
 def describe(corpus: Corpus) -> str:

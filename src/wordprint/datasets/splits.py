@@ -112,7 +112,10 @@ def _by_speaker(corpus: Corpus, rows: Ints, folds: int) -> list[Split]:
         filled[fold_of[speaker]] += sizes[speaker]
     splits = _splits(UNSEEN, named, fold_of[who])
     taught = sum(np.isin(corpus.words[s.test], corpus.words[s.train]).sum() for s in splits)
-    trainable = all(len(set(corpus.words[s.train[corpus.spoken[s.train]]])) > 1 for s in splits)
+    least = min(len(set(corpus.words[named])), 2)
+    trainable = all(
+        len(set(corpus.words[s.train[corpus.spoken[s.train]]])) >= least for s in splits
+    )
     return splits if trainable and taught >= 0.8 * len(named) else []
 
 

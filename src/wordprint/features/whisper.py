@@ -4,6 +4,7 @@ import threading
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -17,13 +18,15 @@ from wordprint.base.files import PACKAGE, atomic_write, file_hash, user_cache
 Size = Literal["tiny", "base", "small"]
 
 FRAME = 2 * HOP  # samples between the encoder's frames: 20 ms
+WINDOW = 400  # samples of each spectrum
+BANDS = 80
 
-_BANDS = 80
 _FLOOR_DB = 80
 _SILENCE = -0.75  # the floor, on Whisper's scale
 _CONTEXT = 0.2  # seconds of the recording that are kept on each side of a word
 _VNNI = frozenset({"AVX512_CLX", "AVX512_ICL"})  # what NumPy calls the processors that have it
 _LOADING = threading.Lock()
+_RUNNING: "WeakValueDictionary[bytes, WhisperEncoder]" = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,7 @@ class WhisperEncoder:
         mel = log_mel(word.samples[:longest], band_hz)
         length = max(round(seconds * RATE / HOP), len(mel) + 10)
         lead = (length - len(mel)) // 2
-        padded = np.full((length, _BANDS), _SILENCE, np.float32)
+        padded = np.full((length, BANDS), _SILENCE, np.float32)
         padded[lead : lead + len(mel)] = mel
         first = max(lead * HOP + word.start - round(margin * RATE), 0) // FRAME
         last = (lead * HOP + word.end + round(margin * RATE)) // FRAME
@@ -81,8 +84,13 @@ class WhisperEncoder:
 
 def log_mel(samples: Floats, band_hz: int = RATE // 2) -> Floats:
     """Whisper's input, (time, 80), but with the peak at one fixed level whatever the gain."""
-    power = mel_power(samples, window=400, bands=_BANDS)
-    power[:, mel_edges(_BANDS, 0, RATE / 2)[1:-1] >= band_hz] = 0
+    power = mel_power(samples, window=WINDOW, bands=BANDS)
+    power[:, mel_edges(BANDS, 0, RATE / 2)[1:-1] >= band_hz] = 0
+    return log_scale(power)
+
+
+def log_scale(power: Floats) -> Floats:
+    """The last step of `log_mel`, for mel power that is already at hand."""
     return (decibels(power, floor_db=_FLOOR_DB) + _FLOOR_DB) / 40 + np.float32(_SILENCE)
 
 
@@ -109,4 +117,11 @@ def _pretrained(size: Size, layers: int) -> WhisperEncoder:
         )
         with atomic_write(path, keep_first=True) as partial:
             partial.write_bytes(build_encoder(weights, layers))
-    return WhisperEncoder(path.read_bytes())
+    return shared_encoder(path.read_bytes())
+
+
+def shared_encoder(graph: bytes) -> WhisperEncoder:
+    """One session for a graph, however many models and stages hold it."""
+    if not (encoder := _RUNNING.get(graph)):
+        encoder = _RUNNING[graph] = WhisperEncoder(graph)
+    return encoder

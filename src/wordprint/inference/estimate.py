@@ -1,4 +1,4 @@
-"""A measured fraction with its sample size and confidence interval."""
+"""A measured fraction or rate, with its sample size and confidence interval."""
 
 import math
 from dataclasses import dataclass
@@ -45,3 +45,35 @@ class Estimate:
     def __str__(self) -> str:
         low, high = self.interval
         return f"{self.value:.3f} ({low:.3f} to {high:.3f}, {self.clips:,} clips)"
+
+
+@dataclass(frozen=True)
+class Rate:
+    """Events that were counted in so many hours."""
+
+    count: int
+    hours: float
+
+    @property
+    def per_hour(self) -> float:
+        return self.count / self.hours if self.hours else 0.0
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Poisson's, at 95%, by Byar's approximation."""
+        low, high = (
+            n * (1 - 1 / (9 * n) + z / (3 * math.sqrt(n))) ** 3 if n else 0.0
+            for n, z in ((self.count, -_Z), (self.count + 1, _Z))
+        )
+        return (low / self.hours, high / self.hours) if self.hours else (0.0, math.inf)
+
+    def named(self, name: str) -> dict[str, float]:
+        rates = dict(zip(["", "_low", "_high"], [self.per_hour, *self.interval], strict=True))
+        figures = {f"{name}_per_hour{suffix}": rate for suffix, rate in rates.items()}
+        figures |= {name: self.count, "negative_hours": self.hours}
+        return {key: round(figure, 5) for key, figure in figures.items()}
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        heard = f"{self.hours:.1f} h" if self.hours >= 1 else f"{60 * self.hours:.1f} min"
+        return f"{self.per_hour:.2f} an hour ({low:.2f} to {high:.2f}; {self.count} in {heard})"

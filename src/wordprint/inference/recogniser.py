@@ -17,6 +17,7 @@ from wordprint.base.labels import label_key
 from wordprint.base.parallel import batches, parallel_map
 from wordprint.inference.calibration import Rejection, softmax
 from wordprint.inference.classifiers import Classifier
+from wordprint.inference.detector import Detector
 from wordprint.inference.estimate import Estimate
 from wordprint.inference.setup import Setup
 
@@ -81,6 +82,7 @@ class Recogniser:
     inverse_temperature: float
     rejection: Rejection | None  # None in the studies' models, which always name a word
     card: Card
+    detector: Detector | None = None  # what listens; only the encoder's models have one
 
     def predict(self, sources: Sequence[Source], *, fork: bool = False) -> Iterator[Prediction]:
         """One answer for each source, in order; a bad one costs only its own.

@@ -10,16 +10,19 @@ from safetensors import SafetensorError
 from wordprint.base.component import Component
 from wordprint.base.errors import WordprintError
 from wordprint.base.files import file_hash, read_json, write_json
+from wordprint.features.projections import Projection
 from wordprint.inference.calibration import Rejection
 from wordprint.inference.classifiers import Prototypes
+from wordprint.inference.detector import Detector, Keyword
 from wordprint.inference.estimate import Estimate
 from wordprint.inference.recogniser import Card, Evidence, Recogniser, hash_speakers
 from wordprint.inference.setup import Setup
+from wordprint.matching.templates import Template
 
 # A format covers the code from bytes to features too: what changes a prediction changes it.
 # Format 1 lacks the settings `margin` and `rival_weight`, and their defaults are what it used.
 # Formats 1 and 2 list their speakers by name, and a blend in them is verified by all of itself
-# unless they name a verifier.
+# unless they name a verifier. They have no detector, and so cannot listen.
 FORMAT = 3
 DESCRIPTION = "model.json"
 _ARRAYS = "arrays.safetensors"
@@ -32,7 +35,10 @@ def save_model(recogniser: Recogniser, folder: Path) -> None:
         for role, part in _parts(setup, recogniser.verifier).items()
         for key, value in part.state().items()
     }
-    files = {_ARRAYS: safetensors.numpy.save(arrays), **setup.family.files()}
+    files, detector = setup.family.files(), None
+    if recogniser.detector:
+        detector = _pack_detector(recogniser.detector, arrays, files)
+    files = {_ARRAYS: safetensors.numpy.save(arrays), **files}
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (folder / name).write_bytes(content)
@@ -43,6 +49,7 @@ def save_model(recogniser: Recogniser, folder: Path) -> None:
         "verifier": recogniser.verifier,
         "sharpness": recogniser.inverse_temperature,
         "rejection": recogniser.rejection,
+        "detector": detector,
         "files": {name: file_hash(folder / name) for name in files},
         "card": recogniser.card,
     }
@@ -83,8 +90,15 @@ def _load(folder: Path, description: dict[str, Any]) -> Recogniser:
         card["speakers"] = sorted(hash_speakers(card["speakers"], card["sounds"]).values())
         verifier = verifier or setup.classifier
     rejection = rejection and Rejection(**rejection)
+    detector = description.get("detector")
     return Recogniser(
-        description["words"], setup, verifier, description["sharpness"], rejection, Card(**card)
+        description["words"],
+        setup,
+        verifier,
+        description["sharpness"],
+        rejection,
+        Card(**card),
+        detector and _unpack_detector(detector, arrays, files),
     )
 
 
@@ -92,6 +106,41 @@ def upgrade_settings(settings: dict[str, Any], saved_as: int) -> dict[str, Any]:
     """Add the settings that an older format took for granted, where today's defaults differ."""
     by_rank = saved_as < 3 and settings["family"].startswith("kmeans_")
     return settings | {"sampling": "rank"} if by_rank else settings
+
+
+def _pack_detector(
+    detector: Detector, arrays: dict[str, Any], files: dict[str, bytes]
+) -> dict[str, Any]:
+    """Its description. Its arrays are added, and each encoder that is not among the files yet."""
+    encoders, keywords = {}, []
+    for stage, graph in detector.graphs.items():
+        encoders[stage] = next((name for name in files if files[name] == graph), f"{stage}.onnx")
+        files[encoders[stage]] = graph
+        for key, array in vars(detector.projections[stage]).items():
+            arrays[f"detector.{stage}.{key}"] = array
+    for place, keyword in enumerate(detector.keywords):
+        fine = keyword.fine
+        for key, array in ("coarse", keyword.coarse), ("rows", fine.rows), ("rivals", fine.rivals):
+            arrays[f"detector.{place}.{key}"] = np.ascontiguousarray(array)
+        limits = {"wake": keyword.wake, "threshold": keyword.threshold}
+        keywords.append({"word": keyword.word, "pause": fine.pause, "slack": fine.slack, **limits})
+    return {"false_alarms": detector.false_alarms, "encoders": encoders, "keywords": keywords}
+
+
+def _unpack_detector(
+    description: dict[str, Any], arrays: dict[str, Any], files: dict[str, bytes]
+) -> Detector:
+    def of(owner: object, *keys: str) -> list[Any]:
+        return [arrays[f"detector.{owner}.{key}"] for key in keys]
+
+    keywords = []
+    for place, own in enumerate(description["keywords"]):
+        coarse, rows, rivals = of(place, "coarse", "rows", "rivals")
+        fine = Template(rows, own["pause"], rivals, own["slack"])
+        keywords.append(Keyword(own["word"], coarse, own["wake"], fine, own["threshold"]))
+    graphs = {stage: files[name] for stage, name in description["encoders"].items()}
+    projections = {stage: Projection(*of(stage, "origin", "axes")) for stage in graphs}
+    return Detector(keywords, description["false_alarms"], graphs, projections)
 
 
 def _parts(setup: Setup, verifier: Component | None) -> dict[str, Component]:

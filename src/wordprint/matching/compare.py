@@ -6,8 +6,8 @@ import numpy as np
 
 from wordprint.base.arrays import Floats, Ints, l2_normalise
 from wordprint.base.parallel import parallel_map
+from wordprint.features.projections import pool_frames
 from wordprint.matching.dtw import accumulate, best_path
-from wordprint.matching.frames import pool_frames
 
 STEPS = 8  # moments that a word is compared at; a phrase gets a multiple
 

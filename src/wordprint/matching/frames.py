@@ -3,19 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
-import safetensors.numpy
 
 from wordprint.audio.clip import MAX_WORD_SECONDS, Clip
 from wordprint.audio.decode import Source, name_of
 from wordprint.base.arrays import Floats, l2_normalise
 from wordprint.base.errors import AudioError
 from wordprint.base.files import read_json
+from wordprint.features.projections import REFERENCE, projection
 from wordprint.features.whisper import log_mel, pretrained
 
-REFERENCE = Path(__file__).parent / "reference"  # made by `make reference`
 MARGIN = 0.04  # seconds around a word that belong to its frames
 
 LAYERS = (3, 6)  # the third knows sounds, and the sixth words
@@ -26,23 +24,6 @@ class Thresholds:
     same: float  # `compare` says yes above this
     sharpness: float  # how fast the odds of "same word" rise with the score
     hit: float  # `search` reports what scores above this
-
-
-@dataclass(frozen=True)
-class Projection:
-    """From the encoder's frames to the few directions in which words differ more than voices."""
-
-    origin: Floats
-    axes: Floats
-
-    def __call__(self, frames: Floats) -> Floats:
-        return (frames - self.origin) @ self.axes
-
-
-@cache
-def projection() -> Projection:
-    arrays = safetensors.numpy.load_file(REFERENCE / "projection.safetensors")
-    return Projection(**{name: array.astype(np.float32) for name, array in arrays.items()})
 
 
 @cache
@@ -82,11 +63,3 @@ def word_frames(clip: Clip, margin: float = MARGIN) -> Floats:
 
 def window_frames(samples: Floats) -> Floats:
     return l2_normalise(projection()(encode_window(samples)))
-
-
-def pool_frames(frames: Floats, steps: int) -> Floats:
-    """A word at `steps` even moments, each a smooth average of the frames near it."""
-    times = (np.arange(len(frames)) + 0.5) / len(frames)
-    distance = (times - (np.arange(steps)[:, None] + 0.5) / steps) * min(steps, len(frames))
-    weights = np.exp(-np.square(distance))
-    return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32) @ frames

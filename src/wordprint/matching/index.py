@@ -4,17 +4,27 @@ import hashlib
 import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from wordprint.audio.decode import RATE, Source, name_of, stream
+from wordprint.audio.decode import RATE, Source, name_of, timed_stream
+from wordprint.audio.timeline import Timeline
 from wordprint.base.arrays import Floats, Ints
-from wordprint.base.files import atomic_write, file_hash, fingerprint, user_cache
+from wordprint.base.files import (
+    atomic_write,
+    file_hash,
+    fingerprint,
+    read_json,
+    user_cache,
+    write_json,
+)
 from wordprint.base.parallel import parallel_map, progress
 from wordprint.base.source import code_fingerprint
+from wordprint.features.projections import projection, projection_file
 from wordprint.features.whisper import FRAME
-from wordprint.matching.frames import REFERENCE, projection, window_frames
+from wordprint.matching.frames import window_frames
 
 SCALE = 250  # an index holds unit frames times this, in 8 bits
 
@@ -23,28 +33,33 @@ _CONTEXT = 25  # frames that it hears on each side of those
 _WINDOWS = 30  # in a minute
 
 
+@dataclass(frozen=True)
+class Index:
+    frames: Ints  # (frames, width)
+    timeline: Timeline
+
+
 def load_index(
     source: Source, *, keep: bool = True, on_progress: Callable[[float], None] | None = None
-) -> Ints:
-    """(frames, width), mapped from the user's cache, and made first if it is not there.
+) -> Index:
+    """A recording's frames, mapped from the user's cache, and made first if they are not there.
 
-    Without `keep` it is made in memory. `on_progress` is told the seconds that have been indexed.
+    Without `keep` they are made in memory. `on_progress` is told the seconds that are indexed.
     """
-    width = projection().axes.shape[1]
+    timeline, empty = Timeline(), np.zeros((0, projection().axes.shape[1]), np.int8)
+    minutes = _minutes(source, timeline, on_progress)
     if not keep:
-        return np.concatenate([np.zeros((0, width), np.int8), *_minutes(source, on_progress)])
-    settings = (
-        file_hash(REFERENCE / "projection.safetensors"),
-        code_fingerprint(__name__),
-    )
+        return Index(np.concatenate([empty, *minutes]), timeline)
+    settings = file_hash(projection_file("words")), code_fingerprint(__name__)
     path = user_cache("indexes") / f"{fingerprint(_content(source), settings)}.i8"
-    if not path.exists():
+    leaps = path.with_suffix(".json")
+    if not (path.exists() and leaps.exists()):
         with atomic_write(path, keep_first=True) as partial, partial.open("wb") as file:
-            for minute in _minutes(source, on_progress):
+            for minute in minutes:
                 file.write(minute.tobytes())
-    if not path.stat().st_size:
-        return np.zeros((0, width), np.int8)
-    return np.memmap(path, np.int8, "r").reshape(-1, width)
+        write_json(leaps, timeline.leaps)
+    frames = np.memmap(path, np.int8, "r") if path.stat().st_size else empty
+    return Index(frames.reshape(-1, empty.shape[1]), Timeline(read_json(leaps)))
 
 
 def encode_stream(blocks: Iterable[Floats], encode: Callable[[Floats], Floats]) -> Iterator[Ints]:
@@ -59,9 +74,12 @@ def encode_stream(blocks: Iterable[Floats], encode: Callable[[Floats], Floats]) 
         yield np.concatenate(minute)
 
 
-def _minutes(source: Source, on_progress: Callable[[float], None] | None) -> Iterator[Ints]:
+def _minutes(
+    source: Source, timeline: Timeline, on_progress: Callable[[float], None] | None
+) -> Iterator[Ints]:
     label, frames = f"indexing {os.path.basename(name_of(source))} (minutes)", 0
-    for minute in progress(encode_stream(stream(source), window_frames), label):
+    samples = timeline.follow(timed_stream(source))
+    for minute in progress(encode_stream(samples, window_frames), label):
         yield minute
         frames += len(minute)
         if on_progress:

@@ -10,10 +10,11 @@ from wordprint.audio.clip import Clip
 from wordprint.audio.decode import RATE
 from wordprint.audio.spectra import HOP
 from wordprint.base.arrays import Floats, Ints, l2_normalise, runs
+from wordprint.features.projections import pool_frames
 from wordprint.features.whisper import log_mel
 from wordprint.matching.compare import dtw_barycentre, similarities, steps_for
 from wordprint.matching.dtw import best_path
-from wordprint.matching.frames import MARGIN, pool_frames, thresholds, word_frames
+from wordprint.matching.frames import MARGIN, thresholds, word_frames
 
 _DIP = 0.75  # a moment also differs where its likeness is under this share of the word's best
 _STEPS = 16  # of a word: finer than its score needs, to show where it differs

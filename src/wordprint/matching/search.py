@@ -7,7 +7,7 @@ import numpy as np
 from wordprint.audio.decode import RATE
 from wordprint.base.arrays import Floats, Ints, l2_normalise
 from wordprint.features.whisper import FRAME
-from wordprint.matching.dtw import BY_ROW, IMPOSSIBLE, accumulate
+from wordprint.matching.dtw import BY_ROW, IMPOSSIBLE, accumulate, peaks
 from wordprint.matching.index import SCALE
 
 _CHUNK = 8192  # frames matched at a time, which stay in the processor's cache
@@ -30,17 +30,15 @@ def find(query: Floats, index: Ints, *, top: int | None, threshold: float = -1) 
     """
     unit = l2_normalise(query).astype(np.float32) / SCALE
     chunks = [_totals(start, unit, index) for start in range(0, len(index), _CHUNK)]
-    scores = np.concatenate([[IMPOSSIBLE], *chunks, [IMPOSSIBLE]]) / len(unit)
-    inner = scores[1:-1]
-    peaks = np.flatnonzero((inner > threshold) & (inner > scores[:-2]) & (inner >= scores[2:]))
+    scores = np.concatenate([np.zeros(0), *chunks]) / len(unit)
+    candidates = peaks(scores, threshold)
     taken = np.zeros(len(index), bool)
     matches: list[Match] = []
-    peaks = peaks[np.argsort(-inner[peaks], kind="stable")]
-    for ends in (peaks[at : at + _ENDS] for at in range(0, len(peaks), _ENDS)):
+    for ends in (candidates[at : at + _ENDS] for at in range(0, len(candidates), _ENDS)):
         for first, last in _spans(unit, index, ends[~taken[ends]]):
             if not taken[last] and taken[first : last + 1].mean() <= _OVERLAP:
                 taken[first : last + 1] = True
-                score = round(float(inner[last]), 4)
+                score = round(float(scores[last]), 4)
                 matches.append(Match(first * FRAME / RATE, (last + 1) * FRAME / RATE, score))
                 if len(matches) == top:
                     return matches

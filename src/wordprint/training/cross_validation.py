@@ -145,7 +145,7 @@ def predict_folds(data: TrainingData, setup: Setup, folds: Sequence[Split]) -> l
 
 
 def _predict_fold(fold: Split, setup: Setup, examples: Examples) -> Ints:
-    if len(set(examples.labels[fold.train[examples.spoken[fold.train]]])) < 2:
+    if len(set(examples.labels[fold.train[examples.spoken[fold.train]]])) < min(examples.words, 2):
         return np.full(len(fold.test), NO_WORD)
     closest = examples.scores(examples.fit(setup, fold.train), fold.test).argmax(axis=1)
     return np.where(examples.spoken[fold.test], closest, NO_WORD)

@@ -1,7 +1,7 @@
 """What a recogniser learns from: the clips, and their features under one setup."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from wordprint.base.arrays import Bools, Floats, Ints, Matrix, Strings
 from wordprint.base.files import fingerprint
 from wordprint.base.space import Value
 from wordprint.datasets.corpus import Corpus
+from wordprint.datasets.listing import Entry
 from wordprint.inference.classifiers.classifier import UNTRAINED
 from wordprint.inference.setup import Setup
 from wordprint.training.classifiers import fit_classifier
@@ -62,6 +63,7 @@ class TrainingData:
     typed: Corpus | None = None  # synthetic clips of the taught words; trained on, never scored
     background: Corpus | None = None  # synthetic clips of other words
     cache: FeatureCache = field(default_factory=FeatureCache)
+    negatives: Sequence[Entry] = ()  # recordings of any length that hold no taught word
 
     predictions: dict[str, Ints] = field(default_factory=dict, repr=False, init=False)  # of folds
     _recent: dict[str, Examples] = field(default_factory=dict, repr=False, init=False)

@@ -7,6 +7,7 @@ import numpy as np
 from wordprint.base.arrays import Floats, Ints, Matrix
 from wordprint.base.parallel import parallel_map
 from wordprint.datasets import splits
+from wordprint.datasets.negatives import hash_of
 from wordprint.datasets.splits import Split
 from wordprint.inference.classifiers import Classifier, Prototypes
 from wordprint.inference.classifiers.classifier import UNTRAINED
@@ -94,7 +95,7 @@ def _card(data: TrainingData, rows: Ints, examples: Examples) -> Card:
     items = [data.corpus.items[row] for row in rows]
     sounds = sorted({item.sound for item in items})
     return Card(
-        clips=sorted({item.sha256 for item in items} - {""}),
+        clips=sorted({*(item.sha256 for item in items), *map(hash_of, data.negatives)} - {""}),
         sounds=sounds,
         speakers=sorted(hash_speakers({item.speaker for item in items}, sounds).values()),
         synthetic="all" if data.corpus.synthetic else "some" if data.typed else "none",

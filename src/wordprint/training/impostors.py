@@ -22,6 +22,19 @@ def impostors(corpus: Corpus, rows: Ints, count: int) -> list[Clip]:
     return made
 
 
+def halves(clip: Clip) -> list[Clip]:
+    """A word's first half, its second, and the two swapped."""
+    head, tail = np.array_split(clip.samples[clip.start : clip.end], 2)
+    return [Clip(part, 0, len(part)) for part in (head, tail, np.concatenate([tail, head]))]
+
+
+def other_middle(clip: Clip, rng: np.random.Generator) -> Clip:
+    """The word with one of its ends, played backwards, in place of its middle third."""
+    first, _, last = np.array_split(clip.samples[clip.start : clip.end], 3)
+    samples = np.concatenate([first, (first if rng.random() < 0.5 else last)[::-1], last])
+    return Clip(samples, 0, len(samples))
+
+
 def _joined_backwards(first: Clip, second: Clip) -> Clip:
     head = first.samples[: (first.start + first.end) // 2]
     tail = second.samples[(second.start + second.end) // 2 :]

@@ -7,8 +7,11 @@ from pathlib import Path
 from wordprint.base.space import Space
 from wordprint.datasets import generated
 from wordprint.datasets.corpus import Corpus
+from wordprint.inference.detector import FALSE_ALARMS
 
 FALSE_ACCEPT = 0.1
+# How far a detector's thresholds go into the gap, and how weak a part of a word may be.
+LISTENING: Space = {"gap": [0.0, 0.02, 0.04], "slack": [0.2, 0.16, 0.12]}
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Recipe:
     effects: generated.Chances = field(default_factory=generated.EVERYDAY.copy)
     background_words: int = 160
     false_accept: float | None = FALSE_ACCEPT  # None: the model always names a word
+    false_alarms: float = FALSE_ALARMS  # an hour, of a model that listens
+    listening: Space = field(default_factory=lambda: dict(LISTENING))
     seed: int = 0
 
     def augment(self, corpus: Corpus, folder: Path) -> Corpus:

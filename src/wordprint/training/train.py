@@ -20,6 +20,7 @@ from wordprint.training.cross_validation import (
     tune,
 )
 from wordprint.training.data import TrainingData
+from wordprint.training.detector import Listening, fit_detector
 from wordprint.training.evaluation import Evaluated
 from wordprint.training.fit import fit_recogniser
 from wordprint.training.recipe import Recipe
@@ -35,6 +36,7 @@ class Trained:
     calibration: CalibrationScores
     held_out: Evaluated  # the first protocol's clips, with what `predict` would say of each
     false_accepts: Bools  # whether each of those would pass if its own word had not been taught
+    listening: Listening | None
 
 
 def train_recogniser(
@@ -50,12 +52,22 @@ def train_recogniser(
     trials = trials or tune(parse_searches(recipe.searches), data, outer_folds, seed=recipe.seed)
     outcomes = cross_validate(data, trials, outer_folds)
     setup = data.setup(outer_folds[-1].choose(trials))
+    # A model that rejects nothing is a study's, and has no use for a stream.
+    listens = setup.family.name == "encoder" and recipe.false_accept is not None
+    listening = fit_detector(data, recipe) if listens else None
     recogniser, calibration = fit_recogniser(
         data, setup, false_accept=recipe.false_accept, folds=folds
     )
     held_out, false_accepts = _judge(data, recogniser, calibration, next(iter(outcomes.values())))
     recogniser = with_results(recogniser, data, outcomes, held_out)
-    return Trained(recogniser, list(trials), outcomes, calibration, held_out, false_accepts)
+    if listening:
+        prefix = "synthetic_" * data.corpus.synthetic
+        metrics = {prefix * ("missed" in key) + key: v for key, v in listening.metrics.items()}
+        card = replace(recogniser.card, metrics=recogniser.card.metrics | metrics)
+        recogniser = replace(recogniser, detector=listening.detector, card=card)
+    return Trained(
+        recogniser, list(trials), outcomes, calibration, held_out, false_accepts, listening
+    )
 
 
 def with_results(
@@ -72,6 +84,8 @@ def with_results(
     if held_out and recogniser.rejection:
         for name in "right_and_accepted", "false_reject":
             metrics |= held_out.estimates()[name].named(f"{protocol}_{name}")
+        if len(data.words) == 1:  # the closest word is always right
+            headline = held_out.estimates()["right_and_accepted"]
     if data.corpus.synthetic:
         metrics = {f"synthetic_{name}": value for name, value in metrics.items()}
     elif protocol in (splits.UNSEEN, splits.HELD_OUT):

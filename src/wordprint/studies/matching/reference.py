@@ -20,17 +20,9 @@ from wordprint.base.files import write_json
 from wordprint.base.parallel import parallel_map, progress
 from wordprint.datasets.corpus import Corpus
 from wordprint.datasets.generated import background_words, synthesise_words
+from wordprint.features.projections import REFERENCE, Projection, pool_frames
 from wordprint.features.whisper import FRAME
-from wordprint.matching.frames import (
-    LAYERS,
-    MARGIN,
-    REFERENCE,
-    Projection,
-    Thresholds,
-    encode_window,
-    encode_word,
-    pool_frames,
-)
+from wordprint.matching.frames import LAYERS, MARGIN, Thresholds, encode_window, encode_word
 from wordprint.studies.matching.methods import METHODS
 from wordprint.studies.matching.retrieval import rank_queries, read_spoken
 from wordprint.studies.matching.same_different import score_pairs
@@ -68,7 +60,7 @@ class Scatter:
 def make_projection() -> None:
     projection = measure_typed_words(LAYERS).discriminants(_WIDTH, _SHRINKAGE)
     arrays = {name: array.astype(np.float16, order="C") for name, array in vars(projection).items()}
-    (REFERENCE / "projection.safetensors").write_bytes(safetensors.numpy.save(arrays))
+    (REFERENCE / "words-projection.safetensors").write_bytes(safetensors.numpy.save(arrays))
 
 
 def measure_typed_words(layers: Sequence[int]) -> Scatter:

@@ -1,0 +1,1 @@
+"""Score a detector on streams whose words are known."""
