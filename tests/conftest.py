@@ -11,6 +11,11 @@ from tests.processes import SHARED
 from tests.voices import write_corpus
 from wordprint.datasets.ingest import ingest
 from wordprint.datasets.layouts import list_recordings
+from wordprint.inference.storage import save_model
+from wordprint.training.data import TrainingData
+from wordprint.training.presets import search_space, untuned
+from wordprint.training.recipe import Recipe
+from wordprint.training.train import train_recogniser
 
 settings.register_profile("quick", derandomize=True, max_examples=12, deadline=None, database=None)
 settings.load_profile("quick")
@@ -59,3 +64,14 @@ def toy(trained_project, project):
     """The name of a light model, in a copy of its store that the test may change."""
     shutil.copytree(trained_project, project, dirs_exist_ok=True)
     return "toy"
+
+
+@pytest.fixture(scope="session")
+def listening_model(corpus, tmp_path_factory):
+    """The folder of a model that listens for `WORDS`. `voices.talk` makes streams for it."""
+    folder = tmp_path_factory.mktemp("listening")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        recipe = Recipe({"encoder": untuned(search_space("encoder", {}, {}, 1))}, takes=54)
+        save_model(train_recogniser(TrainingData(corpus), recipe).recogniser, folder / "model")
+    return folder / "model"

@@ -55,6 +55,13 @@ def say(word, speaker="anna", take=0, *, pause=0.2, slow=1.0):
     return (0.1 * samples + 2e-4 * rng.standard_normal(len(samples))).astype(np.float32)
 
 
+def talk(*words, speaker="bo", pause=0.5):
+    """A stream of new takes of the words, and the middle of each in seconds."""
+    parts = [say(word, speaker, 100 + take, pause=pause) for take, word in enumerate(words)]
+    lengths = np.array(list(map(len, parts)))
+    return np.concatenate(parts), (lengths.cumsum() - lengths / 2) / RATE
+
+
 def clip(*arguments, **options):
     return Clip.from_samples(say(*arguments, **options))
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordprint.base.arrays import l2_normalise
-from wordprint.matching.dtw import accumulate, best_path
+from wordprint.matching.dtw import BY_ROW, StreamingDTW, accumulate, best_path
 from wordprint.matching.index import SCALE, encode_stream
 from wordprint.matching.search import find
 
@@ -27,6 +27,17 @@ def test_the_table_is_the_definition_and_is_symmetric(seed, size):
     expected = pytest.approx(plain_total(cells, size - 1, size - 1), abs=1e-5)
     assert accumulate(cells)[-1, -1] == expected
     assert accumulate(cells.T)[-1, -1] == expected
+
+
+@given(seed=st.integers(0, 999), cuts=st.integers(1, 9))
+def test_a_stream_scores_as_the_whole_table_does(seed, cuts):
+    rng = np.random.default_rng(seed)
+    frames, *templates = (rng.normal(size=(n, 4)).astype(np.float32) for n in (30, 2, 7, 5))
+    warping = StreamingDTW(templates)
+    scores = np.concatenate([warping.advance(part) for part in np.array_split(frames, cuts)])
+    for own, template in zip(scores.T, templates, strict=True):
+        whole = accumulate(template @ frames.T, BY_ROW, anywhere=True)[-1, 2:] / len(template)
+        assert own.clip(-99) == pytest.approx(whole.clip(-99), abs=1e-4)
 
 
 def test_the_path_follows_a_planted_warp():

@@ -22,7 +22,7 @@ from wordprint.training.recipe import Recipe
 from wordprint.training.search import Search
 from wordprint.training.tuning import SCORE, Trial, run_search
 
-_TAKES, _TAKES_A_WORD = 320, (12, 60)  # of all words together, but within bounds for each
+_TAKES_A_WORD = 12, 60  # the fewest and the most
 _ENOUGH = 5  # recordings of a word, with which its typed clips are not needed
 _WAKES = 200  # of the fine stage in an hour of speech, for one word; more words add a few
 _DISTINCT = 0.42  # a word whose like comes higher 4 times an hour is heard only between pauses
@@ -44,10 +44,10 @@ class Listening:
 
 
 def fit_detector(data: TrainingData, recipe: Recipe) -> Listening:
-    encoders, count = Encoders.pretrained(), _takes_a_word(data)
+    encoders, count = Encoders.pretrained(), _takes_a_word(data, recipe)
 
     def enrol_word(word: int) -> list[Enrolled]:
-        recorded = record(_clips(data, word), count, encoders, recipe.seed + word)
+        recorded = record(_clips(data, word, recipe), count, encoders, recipe.seed + word)
         return [enrol(recorded, paused=paused) for paused in (True, False)]
 
     words = parallel_map(enrol_word, range(len(data.words)), local=True)
@@ -72,18 +72,18 @@ def fit_detector(data: TrainingData, recipe: Recipe) -> Listening:
     return Listening(detector, trials, metrics, [each.clip for each in mined.found], findings)
 
 
-def enrolled_rows(data: TrainingData, word: int) -> Ints:
+def enrolled_rows(data: TrainingData, word: int, recipe: Recipe) -> Ints:
     """The recordings that a word's templates are made from: at most one for each take."""
     rows = np.flatnonzero((data.labels == word) & data.corpus.spoken)
-    return np.random.default_rng(0).permutation(rows)[: _takes_a_word(data)]
+    return np.random.default_rng(0).permutation(rows)[: _takes_a_word(data, recipe)]
 
 
-def _takes_a_word(data: TrainingData) -> int:
-    return int(np.clip(_TAKES // len(data.words), *_TAKES_A_WORD))
+def _takes_a_word(data: TrainingData, recipe: Recipe) -> int:
+    return int(np.clip(recipe.takes // len(data.words), *_TAKES_A_WORD))
 
 
-def _clips(data: TrainingData, word: int) -> list[Clip]:
-    clips = [data.corpus[row] for row in enrolled_rows(data, word).tolist()]
+def _clips(data: TrainingData, word: int, recipe: Recipe) -> list[Clip]:
+    clips = [data.corpus[row] for row in enrolled_rows(data, word, recipe).tolist()]
     if data.typed and len(clips) < _ENOUGH:
         rows = np.flatnonzero(data.typed.words == data.words[word])
         clips += [data.typed[row] for row in rows.tolist() if not data.typed.items[row].effects]

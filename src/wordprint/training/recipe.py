@@ -25,6 +25,7 @@ class Recipe:
     background_words: int = 160
     false_accept: float | None = FALSE_ACCEPT  # None: the model always names a word
     false_alarms: float = FALSE_ALARMS  # an hour, of a model that listens
+    takes: int = 320  # augmented copies that the detector's templates are averaged from
     listening: Space = field(default_factory=lambda: dict(LISTENING))
     seed: int = 0
 
