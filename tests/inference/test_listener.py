@@ -14,7 +14,7 @@ from wordprint import Listener, WordprintError
 from wordprint.base.files import read_json, write_json
 from wordprint.matching.streaming import HISTORY, HOP_SAMPLES, Hops
 
-SAID = ["esi", "sus", "aia", "ou", "esi"]
+SAID = ["esi", "ss", "aia", "ou", "esi"]
 TAUGHT = [0, 2, 3, 4]
 STREAM, MIDDLES = talk(*SAID)
 
@@ -100,14 +100,22 @@ def test_near_misses_are_given_only_when_asked_for(listening_model, heard, proje
 
 def test_threads_share_a_model(listening_model, heard):
     with ThreadPoolExecutor(3) as pool:
-        assert list(pool.map(lambda cuts: hear(listening_model, cuts=cuts), [9, 90, 900])) == [heard] * 3
+        assert (
+            list(pool.map(lambda cuts: hear(listening_model, cuts=cuts), [9, 90, 900]))
+            == [heard] * 3
+        )
 
 
 def test_steady_noise_is_not_encoded_and_the_past_is_forgotten():
     noise = np.random.default_rng(0).normal(0, 0.01, 100 * HOP_SAMPLES)
     noise[50 * HOP_SAMPLES :][: len(word := talk("ou", pause=0)[0])] += word
     hops = Hops(None).push(noise)
-    assert [place for place, hop in enumerate(hops) if hop.active and place > 10] == [50, 51, 52, 53]
+    assert [place for place, hop in enumerate(hops) if hop.active and place > 10] == [
+        50,
+        51,
+        52,
+        53,
+    ]
     assert len(hops[-1].sounds) == len(hops[-1].spectra) == HISTORY
 
 

@@ -36,7 +36,7 @@ class Trained:
     calibration: CalibrationScores
     held_out: Evaluated  # the first protocol's clips, with what `predict` would say of each
     false_accepts: Bools  # whether each of those would pass if its own word had not been taught
-    listening: Listening | None
+    listening: Listening | None = None
 
 
 def train_recogniser(
