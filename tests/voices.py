@@ -106,3 +106,15 @@ def write_corpus(
                     say(said, speaker, take),
                 )
     return folder
+
+
+def session(path, speaker, words=WORDS * 2):
+    """Writes the words end to end, and gives the start, end and word of each."""
+    clips = [say(word, speaker, take, pause=0.3) for take, word in enumerate(words)]
+    write_wav(path, np.concatenate(clips))
+    ends = np.cumsum([0, *map(len, clips)]) / RATE
+    return [(float(a), float(b), word) for a, b, word in zip(ends, ends[1:], words, strict=False)]
+
+
+def write_audacity(path, labels, line="{}\t{}\t{}\n"):
+    path.with_suffix(".txt").write_bytes("".join(line.format(*each) for each in labels).encode())

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from praatio import textgrid
 
-from tests.voices import RATE, WORDS, say, write_wav
+from tests.voices import RATE, WORDS, say, session, write_audacity, write_wav
 from wordprint import WordprintError
 from wordprint.audio import timeline
 from wordprint.audio.clip import Clip
@@ -16,18 +16,6 @@ from wordprint.datasets.layouts import list_recordings
 from wordprint.datasets.listing import recording_of
 
 PEOPLE = ["anna", "bo", "cem"]
-
-
-def session(path, speaker, words=WORDS * 2):
-    """Writes the words end to end, and gives the start, end and word of each."""
-    clips = [say(word, speaker, take, pause=0.3) for take, word in enumerate(words)]
-    write_wav(path, np.concatenate(clips))
-    ends = np.cumsum([0, *map(len, clips)]) / RATE
-    return [(float(a), float(b), word) for a, b, word in zip(ends, ends[1:], words, strict=False)]
-
-
-def write_audacity(path, labels, line="{}\t{}\t{}\n"):
-    path.with_suffix(".txt").write_bytes("".join(line.format(*each) for each in labels).encode())
 
 
 def write_textgrid(path, labels, tiers=("words",), form="long_textgrid", encoding="utf-8"):

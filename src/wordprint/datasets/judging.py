@@ -73,7 +73,7 @@ class _Judge:
         if not joined.any():
             return False
         if not split.any():  # the folders may be people who all say the same
-            alike = min(1.5 * margin, self._mean(self._same(usual), 1) - margin) - _CLEAR
+            alike = min(0, 1.5 * margin, self._mean(self._same(usual), 1) - margin) - _CLEAR
             return self._mean(joined) > alike and groups_voices(usual.word, rival.word, self.sample)
         if not rival.word.numeric:
             voices = self.sample.voice_distance
