@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from wordprint.base.arrays import Floats, Ints, Matrix
+from wordprint.base.parallel import one_blas_thread
 from wordprint.datasets import splits
 from wordprint.datasets.corpus import Corpus
 from wordprint.inference.setup import Settings, Setup
@@ -92,9 +93,10 @@ class PairStudy:
             solver = PairSolver(
                 setup, self.data.cache.extract(setup.family, corpus), np.arange(len(rows))
             )
-            errors = [
-                _errors(solver, labels, pair, f.train, f.test) for pair in pairs for f in folds
-            ]
+            with one_blas_thread():  # on matrices this small, a second thread only spins
+                errors = [
+                    _errors(solver, labels, pair, f.train, f.test) for pair in pairs for f in folds
+                ]
             fitted, validated = np.mean(errors, axis=0).round(6).tolist()
             return {
                 SCORE: 1 - validated,
@@ -118,10 +120,11 @@ class PairStudy:
         labels, words = self.data.labels, self.data.words
         solver = PairSolver(setup, matrix, self.train)
         errors = np.zeros((2, len(words), len(words)))
-        for a, b in itertools.combinations(range(len(words)), 2):
-            errors[:, a, b] = errors[:, b, a] = _errors(
-                solver, labels, (a, b), self.train, self.test
-            )
+        with one_blas_thread():
+            for a, b in itertools.combinations(range(len(words)), 2):
+                errors[:, a, b] = errors[:, b, a] = _errors(
+                    solver, labels, (a, b), self.train, self.test
+                )
         return PairErrors(words, np.bincount(labels), len(self.test), *errors)
 
     @cached_property
