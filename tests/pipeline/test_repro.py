@@ -148,6 +148,7 @@ def test_the_experiment_loop_runs_as_its_page_says(done):
     write_corpus(beside / "january-corrected", said, ["cem"], range(9))
     write_corpus(beside / "guests", said, ["dara"], range(5))
     edit_params(done, lambda params: params["corpora"].update(kitchen={}))
+    run("dvc", "add", "data/raw/toy")
     page = (ROOT / "docs/experiment-loop.md").read_text()
     heard = defaultdict(list)
     for command in "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)).splitlines():
