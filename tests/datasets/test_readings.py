@@ -100,6 +100,11 @@ def test_codes_are_told_apart(form, project):
     assert len({(found[path][1], speaker) for path, (_, speaker) in truth.items()}) == len(PEOPLE)
 
 
+def test_a_flat_folder_names_even_one_speaker(project):
+    record(project, "{word}_{speaker}_{take}.wav", ["bo"])
+    assert set(read(project).values()) == {(word, "bo") for word in WORDS}
+
+
 def test_a_stray_file_does_not_make_people_words(project):
     truth = record(project, "{speaker}/{word}/{take}.wav")
     write_wav(project / "anna/mic test.wav", say("i"))

@@ -34,7 +34,7 @@ def detect_layout(
     if len(left) != 1:
         raise _question([_offer(reading) for reading in left or readings], titled)
     reading = left[0]
-    speaker = find_speakers(reading.word, reading.others, sample)
+    speaker = find_speakers(reading.word, reading.others, sample) or _only_speaker(reading)
     words, layout = reading.word.values, reading.pattern(speaker)
     if reading.one_word:
         words = [_only_word(columns, title, shared, titled)] * len(names)
@@ -48,6 +48,16 @@ def detect_layout(
 def _shared_folders(names: Sequence[str]) -> list[str]:
     levels = zip(*(name.split("/")[:-1] for name in names), strict=False)
     return [level[0] for level in itertools.takewhile(lambda level: len(set(level)) == 1, levels)]
+
+
+def _only_speaker(reading: Reading) -> Column | None:
+    """`anna` where every name is like `kettle_anna_1`. One speaker cannot flatter an estimate."""
+    if reading.one_word or reading.word.level is not None or len(reading.others) != 2:
+        return None
+    name = reading.others[0]
+    follows = name.places[0] > reading.word.places[0]
+    single = len(name.distinct) == 1 and not is_impersonal(min(name.distinct))
+    return name if follows and single else None
 
 
 def _only_word(columns: Sequence[Column], title: str, shared: list[str], names: list[str]) -> str:

@@ -134,7 +134,7 @@ def _list_files(
                 )
         if not worded and not any(label and label[0] for label in found):
             raise WordprintError(
-                f"{folder}: no file name fits {layout} with a {{word}}, for example "
+                f"{folder}: no file name fits {layout}, for example "
                 f"{names[rest[0]]}; put each word's recordings in a folder of its own, or give a "
                 "pattern such as '{speaker}-{word}'"
             )
@@ -163,6 +163,9 @@ def _read(
     title = normalise_label(folder.resolve().name)
     if not patterns and 2 * sum("_nohash_" in name for name in names) > len(names):
         patterns = _SPEECH_COMMANDS
+    for pattern in patterns:
+        if "{word}" not in pattern:  # only label files can do without
+            raise WordprintError(f"the pattern {pattern!r} needs a {{word}} field")
     if patterns:
         labels = apply_patterns(names, patterns)
         if not any(labels):  # the folder itself may be the word
