@@ -4,7 +4,7 @@ VENV := $(CURDIR)/.venv
 export PATH := $(VENV)/bin:$(PATH)
 INSTALL := "$(VENV)/bin/uv" pip install --quiet --python .venv/bin/python --compile-bytecode --no-deps
 
-.PHONY: run test quick lint bench accuracy rounding choices reference pins
+.PHONY: run test quick lint bench accuracy rounding choices reference dist pins
 
 run: .venv/installed  ## Reproduce both studies, and train and register the recognisers
 	.venv/bin/dvc repro
@@ -36,6 +36,10 @@ choices: .venv/installed  ## Choose the fixed settings, each on material that do
 reference: .venv/installed  ## Remake the statistics that compare, search and practice ship with
 	.venv/bin/dvc repro audio@digits
 	.venv/bin/python src/stage.py reference make "$(SHARED)/search"
+
+dist: .venv/installed  ## Both wheels, in dist/: wordprint and wordprint-runtime
+	.venv/bin/uv build --quiet --wheel --out-dir dist .
+	.venv/bin/uv build --quiet --wheel --out-dir dist runtime
 
 pins: .venv/installed  ## Pin what pyproject.toml asks for, keeping the pins that still fit
 	.venv/bin/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

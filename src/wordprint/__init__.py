@@ -66,7 +66,12 @@ __version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> Any:
+    from wordprint.base.install import missing_install
+
     for module, names in _HOMES.items():
         if name in names:
-            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+            try:
+                return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+            except ModuleNotFoundError as error:
+                raise missing_install(error) from error
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,15 +1,27 @@
 import base64
 import itertools
+import json
+import os
 import socket
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import numpy as np
 import psutil
 import pytest
+import uvicorn
+from prometheus_client.parser import text_string_to_metric_families
 
 import wordprint
+from tests.processes import free_port, listens, wait_for
 from tests.voices import WORDS, say, write_wav
+from tests.web.clients import serving
+from wordprint.base.files import user_cache
+from wordprint.web.app import create_app
 from wordprint.web.guards import MAX_UPLOAD
+from wordprint.web.service import Service
 
 
 @pytest.fixture
@@ -95,3 +107,63 @@ def test_eight_clients_get_2000_right_answers_through_a_promotion(server, wav, t
     with ThreadPoolExecutor(8) as clients:
         assert list(clients.map(ask, range(2000))) == [WORDS[number % 3] for number in range(2000)]
     assert server.get("/model").json()["model"] == f"{toy}/2"
+
+
+def test_health_and_metrics_count_requests_and_answers(server, wav):
+    for word in "ou", "ou", "esi":
+        server.post("/predict", files={"audio": wav(say(word, take=7))})
+    server.get("/some/text/of/a/client")
+    assert server.get("/health").json() == {"status": "ok", "model": "toy/1"}
+    families = text_string_to_metric_families(server.get("/metrics").text)
+    found = {(s.name, *s.labels.values()): s.value for f in families for s in f.samples}
+    assert found["wordprint_answers_total", "toy/1", "predict", "ok", "ou"] == 2
+    assert found["wordprint_requests_total", "200", "/predict"] == 3
+    assert found["wordprint_requests_total", "404", "other"] == 1
+    assert found["wordprint_request_seconds_count", "/predict"] == 3
+
+
+def test_without_collect_nothing_outlives_a_request(toy, wav, project, tmp_path):
+    word, cache = wav(say("esi", take=7)), tmp_path / "cache"
+    wordprint.compare(word, word)
+    cache.mkdir()
+    (cache / "encoders").symlink_to(user_cache("encoders"))
+    own = os.environ | {"WORDPRINT_CACHE": str(cache), "TMPDIR": str(cache)}
+    with serving("--model", toy, env=own) as server:
+        before = {path for path in tmp_path.rglob("*") if path.is_file()}
+        assert server.post("/search", files={"audio": word, "query": word}).json()
+        assert server.post("/predict", files={"audio": word}).status_code == 200
+        assert server.post("/teach", files={"audio": word}).status_code == 404
+        assert server.get("/model").json()["collecting"] is None
+        assert {path for path in tmp_path.rglob("*") if path.is_file()} == before
+
+
+def test_a_search_reports_progress_and_stops_when_its_client_leaves(monkeypatch):
+    def endless(*_, on_progress, **__):
+        try:
+            for seconds in itertools.count(60):
+                on_progress(seconds)
+                time.sleep(0.01)
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr("wordprint.api.matching.search", endless)
+    stopped, files = threading.Event(), {"audio": b"a", "query": b"b"}
+    app = create_app(Service(None, None), ["127.0.0.1"])
+    running = uvicorn.Server(uvicorn.Config(app, port=(port := free_port()), log_level="error"))
+    threading.Thread(target=running.run, daemon=True).start()
+    wait_for(lambda: listens(port))
+    address, lines = f"http://127.0.0.1:{port}/search", {"Accept": "application/x-ndjson"}
+    with httpx.stream("POST", address, files=files, headers=lines, timeout=60) as answer:
+        assert any(json.loads(line)["seconds"] >= 60 for line in answer.iter_lines())
+    assert stopped.wait(60)
+    stopped.clear()
+    with pytest.raises(httpx.ReadTimeout):
+        httpx.post(address, files=files, timeout=httpx.Timeout(60, read=2))
+    assert stopped.wait(60)
+    running.should_exit = True
+
+
+def test_a_bad_clip_of_a_comparison_is_named(server, wav):
+    answer = server.post("/compare", files={"a": ("x", wav(say("ou"))), "b": ("x", b"junk")})
+    assert answer.json()["detail"].startswith("the second clip, x: not audio")
+    assert server.get("/page/main.js").headers["content-type"].startswith("text/javascript")

@@ -4,6 +4,7 @@ import logging
 import os
 import threading
 import time
+from pathlib import Path
 
 from wordprint.api.predict import load
 from wordprint.base.errors import WordprintError
@@ -22,7 +23,12 @@ class ChampionWatcher:
         self._model, self._looking = model, threading.Lock()
         self._next_look, self._complaint = 0.0, ""
         located = locate(model)
-        self._current = located.label, load(located.folder)
+        self.name = (
+            Path(located.label).name
+            if os.path.isdir(located.label)
+            else located.label.rpartition("/")[0]
+        )
+        self._current = self._listening = located.label, load(located.folder)
 
     def current(self) -> tuple[str, Recogniser]:
         """The version's label and recogniser. One that fails to load leaves the last in place."""
@@ -32,6 +38,12 @@ class ChampionWatcher:
             finally:
                 self._looking.release()
         return self._current
+
+    def listening(self) -> tuple[str, Recogniser]:
+        """The same, but a version that cannot listen leaves the last one that could in place."""
+        if (current := self.current())[1].detector:
+            self._listening = current
+        return self._listening
 
     def _look(self) -> None:
         started = time.monotonic()

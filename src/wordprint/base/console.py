@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from wordprint.base.errors import WordprintError
+from wordprint.base.install import missing_install
 
 _YOUNG_OBJECTS = 100_000  # at the default of 700, imports spend a tenth of their time collecting
 
@@ -30,6 +31,9 @@ def run_command(command: Callable[[], int | None]) -> int:
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         log.error("error: %s%s", where, error.strerror or error)
+        _abandon(1)
+    except ModuleNotFoundError as error:
+        log.error("error: %s", missing_install(error))
         _abandon(1)
     except WordprintError as error:
         log.error("error: %s", error)

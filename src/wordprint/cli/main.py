@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 from wordprint import __version__
 from wordprint.base.console import run_command
+from wordprint.base.install import is_runtime, needs_full_install
 from wordprint.cli import listen, matching, recognition, registry, servers
+
+_RUNTIME = ("predict", "listen", "serve")  # the commands of the wordprint-runtime wheel
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -17,4 +20,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     for group in recognition, listen, registry, matching, servers:
         group.add_commands(commands)
     arguments = parser.parse_args(argv)
-    return run_command(lambda: arguments.run(arguments))
+    return run_command(lambda: _run(arguments))
+
+
+def _run(arguments: argparse.Namespace) -> int | None:
+    if (name := arguments.run.__name__) not in _RUNTIME and is_runtime():
+        raise needs_full_install(f"`wordprint {name}`")
+    return arguments.run(arguments)

@@ -25,6 +25,16 @@ def add_commands(commands: Any) -> None:
         metavar="NAME",
         help="another name that clients may call it by",
     )
+    parser.add_argument(
+        "--collect", metavar="FOLDER", help="keep audio here, and add the Teach and Review views"
+    )
+    parser.add_argument(
+        "--wyoming",
+        type=port_number,
+        metavar="PORT",
+        help="also serve wake words to Home Assistant",
+    )
+    parser.add_argument("--wyoming-host", metavar="HOST", help="that service's address (as --host)")
 
 
 def ui(arguments: Namespace) -> None:
@@ -37,4 +47,7 @@ def serve(arguments: Namespace) -> None:
         port=arguments.port,
         host=arguments.host,
         allow_hosts=arguments.allow_host,
+        collect=arguments.collect,
+        wyoming=arguments.wyoming,
+        wyoming_host=arguments.wyoming_host,
     )

@@ -11,6 +11,7 @@ from wordprint.audio.folders import ENDINGS, find_audio, find_other_files
 from wordprint.base.errors import AudioError, WordprintError
 from wordprint.base.labels import label_key, normalise_label
 from wordprint.base.tables import Line, read_table
+from wordprint.datasets.collected import read_clip_name
 from wordprint.datasets.detect import detect_layout
 from wordprint.datasets.ingest import cut
 from wordprint.datasets.listing import (
@@ -107,6 +108,9 @@ def _list_files(
     negatives = {file: label for file in files if (label := _negative(names[file], patterns))}
     entries = [Entry(shown(file), label, "", file) for file, label in negatives.items()]
     files = [file for file in files if file not in negatives]
+    collected = {file: read for file in files if (read := read_clip_name(names[file]))}
+    entries += [Entry(shown(file), *read, file) for file, read in collected.items()]
+    files = [file for file in files if file not in collected]
     spans = find_labels(files)
     worded = {file: labels for file, labels in spans.items() if any(text for _, text in labels)}
     for file, labels in worded.items():
@@ -120,7 +124,7 @@ def _list_files(
             findings.append(Finding(shown(file), "no word", "it has no labels beside it", True))
         elif file not in worded:
             rest.append(file)
-    layouts = ["label files"] if worded else []
+    layouts = ["label files"] * bool(worded) + ["collected clips"] * bool(collected)
     if rest:
         found, layout = _read(folder, rest, [names[file] for file in rest], patterns)
         layouts.append(layout)

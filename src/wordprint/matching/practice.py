@@ -30,6 +30,18 @@ class Difference:
 
 
 @dataclass(frozen=True)
+class Chart:
+    """An alignment to draw, from `start` to `end` seconds of the attempt."""
+
+    start: float
+    end: float
+    reference: list[list[int]]  # a mel spectrogram, (frames, bands) from 0 to 255, warped to fit
+    attempt: list[list[int]]
+    likeness: list[float]  # in equal steps
+    level: float  # under which a step differs
+
+
+@dataclass(frozen=True)
 class Alignment:
     """An attempt warped onto the references."""
 
@@ -75,10 +87,7 @@ def align(attempt: Clip, references: Sequence[Clip]) -> Alignment:
     return Alignment(attempt, references[0], practice_score(*words), path, likeness)
 
 
-def draw(alignment: Alignment, target: Any) -> None:
-    """Both words' spectrograms on the attempt's clock, and their likeness, as a PNG."""
-    from wordprint.base.drawing import BLUE, GREY, RED, figure
-
+def chart(alignment: Alignment) -> Chart:
     steps = len(alignment.likeness)
     mine, theirs = _step_times(alignment.attempt, steps), _step_times(alignment.reference, steps)
     middles = (mine[1:] + mine[:-1]) / 2
@@ -86,21 +95,33 @@ def draw(alignment: Alignment, target: Any) -> None:
     matched = np.bincount(rows, ((theirs[1:] + theirs[:-1]) / 2)[columns]) / np.bincount(rows)
     clock = np.arange(mine[0], mine[-1], HOP / RATE)
     warped = np.interp(clock, [mine[0], *middles, mine[-1]], [theirs[0], *matched, theirs[-1]])
-    panels = {
-        "reference, warped to the attempt": (alignment.reference, warped),
-        "attempt": (alignment.attempt, clock),
-    }
+
+    def spectrogram(clip: Clip, times: Floats) -> list[list[int]]:
+        mel = log_mel(clip.samples)
+        shown = mel[np.minimum(times * RATE / HOP, len(mel) - 1).astype(int)]
+        return np.rint(255 * (shown - shown.min()) / (np.ptp(shown) or 1)).astype(int).tolist()
+
+    return Chart(
+        float(mine[0]),
+        float(mine[-1]),
+        spectrogram(alignment.reference, warped),
+        spectrogram(alignment.attempt, clock),
+        alignment.likeness.round(3).tolist(),
+        alignment.level,
+    )
+
+
+def draw(alignment: Alignment, target: Any) -> None:
+    """Both words' spectrograms on the attempt's clock, and their likeness, as a PNG."""
+    from wordprint.base.drawing import BLUE, GREY, RED, figure
+
+    shown = chart(alignment)
+    middles = np.linspace(shown.start, shown.end, 2 * len(shown.likeness) + 1)[1::2]
+    panels = {"reference, warped to the attempt": shown.reference, "attempt": shown.attempt}
     with figure(target, 3, 1, size=(7, 5), sharex=True) as (*spectra, curve):
-        for axes, (title, (clip, times)) in zip(spectra, panels.items(), strict=True):
-            mel = log_mel(clip.samples)
-            shown = mel[np.minimum(times * RATE / HOP, len(mel) - 1).astype(int)]
-            axes.imshow(
-                shown.T,
-                origin="lower",
-                aspect="auto",
-                cmap="magma",
-                extent=(mine[0], mine[-1], 0, 80),
-            )
+        for axes, (title, mel) in zip(spectra, panels.items(), strict=True):
+            extent = shown.start, shown.end, 0, 80
+            axes.imshow(np.transpose(mel), "magma", origin="lower", aspect="auto", extent=extent)
             axes.set(title=title, ylabel="mel band")
         curve.plot(middles, alignment.likeness, "o-", c=BLUE)
         curve.axhline(alignment.level, c=GREY, ls=":")

@@ -1,20 +1,31 @@
-// <sound-input>: audio from the microphone, a chosen file or a dropped one. Fires "sound".
+// <sound-input>: clips from the microphone, chosen files or dropped ones. Fires "sound" on a change.
+// With `multiple` they add up. The server decodes each so that it can be heard, unless they are
+// `long`; with `checked`, one in which it finds no word says so and is not used.
+
+import { button, element, failure, play } from "./dom.js";
+import { toggle } from "./microphone.js";
+import { form, request } from "./server.js";
 
 class SoundInput extends HTMLElement {
-  files = [];
-  #recorder = null;
-  #stopAt = Infinity;
+  #clips = [];
+  #recorded = 0;
+
+  get files() {
+    return this.#clips.filter((clip) => clip.usable).map((clip) => clip.file);
+  }
 
   connectedCallback() {
     this.append(document.getElementById("sound-input").content.cloneNode(true));
     const picker = this.querySelector("input");
-    const player = this.querySelector("audio");
     picker.multiple = this.hasAttribute("multiple");
     this.querySelector("h2").textContent = this.getAttribute("label");
-    this.querySelector(".record").onclick = () => this.#toggleRecording();
+    this.querySelector(".record").onclick = ({ target }) =>
+      toggle(target, (stream) => this.#record(stream)).catch((error) =>
+        this.querySelector(".hint").replaceChildren(failure(error)),
+      );
     this.querySelector(".choose").onclick = () => picker.click();
     picker.onchange = () => {
-      this.#take([...picker.files]);
+      this.#add([...picker.files]);
       picker.value = "";
     };
     this.ondragover = (event) => {
@@ -25,66 +36,53 @@ class SoundInput extends HTMLElement {
     this.ondrop = (event) => {
       event.preventDefault();
       this.classList.remove("dragging");
-      this.#take([...event.dataTransfer.files].slice(0, picker.multiple ? undefined : 1));
+      this.#add([...event.dataTransfer.files]);
     };
-    // "timeupdate" comes four times a second, which is too seldom to stop after one word.
-    const watch = () => {
-      if (player.currentTime >= this.#stopAt) player.pause();
-      else if (!player.paused) setTimeout(watch, 15);
-    };
-    player.onplay = watch;
-    player.onpause = () => (this.#stopAt = Infinity);
   }
 
-  play(start, end) {
-    const player = this.querySelector("audio");
-    player.currentTime = start;
-    this.#stopAt = end;
-    player.play().catch(() => this.#say("This browser cannot play that file."));
+  drop(file) {
+    this.#clips.filter((clip) => clip.file === file).forEach((clip) => clip.row.remove());
+    this.#clips = this.#clips.filter((clip) => clip.file !== file);
   }
 
-  #take(files) {
-    if (!files.length) return;
-    const player = this.querySelector("audio");
-    this.files = files;
-    URL.revokeObjectURL(player.src);
-    player.src = URL.createObjectURL(files[0]);
-    player.hidden = false;
-    this.#say(files.map((file) => file.name).join(", "));
-    this.dispatchEvent(new Event("sound", { bubbles: true }));
-  }
-
-  async #toggleRecording() {
-    if (this.#recorder) return this.#recorder.stop();
-    const button = this.querySelector(".record");
-    let stream;
-    button.disabled = true;
-    try {
-      // A browser's noise suppression eats the faint sounds that tell words apart.
-      const audio = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
-      stream = await navigator.mediaDevices.getUserMedia({ audio });
-    } catch {
-      return this.#say("The microphone is not available; allow it, or choose a file.");
-    } finally {
-      button.disabled = false;
-    }
-    const parts = [];
-    const recorder = (this.#recorder = new MediaRecorder(stream));
-    recorder.ondataavailable = (event) => parts.push(event.data);
-    recorder.onstop = () => {
-      stream.getTracks().forEach((track) => track.stop());
-      this.#recorder = null;
-      button.textContent = "Record";
-      button.classList.remove("recording");
-      this.#take([new File(parts, "recording", { type: parts[0]?.type })]);
-    };
+  #record(stream) {
+    const recorder = new MediaRecorder(stream);
+    recorder.ondataavailable = ({ data }) => this.#add([new File([data], `recording ${++this.#recorded}`)]);
     recorder.start();
-    button.textContent = "Stop";
-    button.classList.add("recording");
+    return () => recorder.stop();
   }
 
-  #say(text) {
-    this.querySelector(".chosen").textContent = text;
+  async #add(files) {
+    if (!files.length) return;
+    if (!this.hasAttribute("multiple")) this.#clips.forEach((clip) => this.drop(clip.file));
+    const taken = this.hasAttribute("multiple") ? files : files.slice(0, 1);
+    const clips = taken.map((file) => ({ file, row: element("li"), usable: !this.hasAttribute("checked") }));
+    this.#clips.push(...clips);
+    this.querySelector("ul").append(...clips.map((clip) => clip.row));
+    await Promise.all(clips.map((clip) => this.#show(clip)));
+    this.#changed();
+  }
+
+  async #show(clip) {
+    const { file, row } = clip;
+    const name = element("span", {}, file.name);
+    const remove = button("Remove", () => (this.drop(file), this.#changed()), { ariaLabel: `Remove ${file.name}` });
+    row.replaceChildren(name, remove);
+    if (this.hasAttribute("long")) return;
+    try {
+      const sound = await (await request("sound", form({ audio: file }))).blob();
+      name.before(button("▶", () => play(sound), { ariaLabel: `Play ${file.name}` }));
+      clip.usable = true;
+    } catch (error) {
+      if (clip.usable) return; // the view's own answer will say what is wrong
+      const shown = failure(error, () => this.#show(clip).then(() => this.#changed()));
+      shown.prepend(error.passing ? `${file.name} is not used yet. ` : "Not used: ");
+      name.replaceWith(shown);
+    }
+  }
+
+  #changed() {
+    this.dispatchEvent(new Event("sound", { bubbles: true }));
   }
 }
 
