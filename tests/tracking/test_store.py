@@ -4,6 +4,7 @@ import shutil
 import sys
 from pathlib import Path, PureWindowsPath
 
+import httpx
 import pytest
 
 import wordprint
@@ -70,3 +71,10 @@ def test_ending_the_ui_frees_its_port(toy):
         process.terminate()
         process.wait(60)
         wait_for(lambda: not listens(port), 30)
+
+
+@pytest.mark.slow
+def test_optunas_dashboard_shows_each_search_by_name(toy):
+    with started(*WORDPRINT, "ui", "--optuna", "--port", port := free_port(), port=port):
+        studies = httpx.get(f"http://127.0.0.1:{port}/api/studies", timeout=60).json()
+    assert [study["study_name"] for study in studies["study_summaries"]] == ["train / toy: cepstra"]

@@ -24,7 +24,11 @@ def _sound_server(tmp_path_factory, monkeypatch):
         "module-null-sink sink_name=room norewinds=1",
         "module-remap-source master=room.monitor source_name=microphone",
     ]
-    for name, value in {"PULSE_SERVER": f"unix:{folder}/s", "HOME": folder, "PULSE_RUNTIME_PATH": folder}.items():
+    for name, value in {
+        "PULSE_SERVER": f"unix:{folder}/s",
+        "HOME": folder,
+        "PULSE_RUNTIME_PATH": folder,
+    }.items():
         monkeypatch.setenv(name, str(value))
     program = shutil.which("pulseaudio") or lacking("PulseAudio")
     with started(program, "-n", "--exit-idle-time=-1", *(f"--load={each}" for each in modules)):
@@ -68,11 +72,19 @@ def test_firefox_records_a_word_and_listens(listening_model, project):
         run("paplay", write_wav(project / "said.wav", talk(*words, pause=1.2)[0]))
         page(f"document.querySelector('{button}').click()")
 
-    with serving("--model", listening_model) as server, firefox(str(server.base_url), project / "profile") as page:
+    with (
+        serving("--model", listening_model) as server,
+        firefox(str(server.base_url), project / "profile") as page,
+    ):
         speak("#predict-view .record", "esi")
-        assert wait_for(lambda: page("document.querySelector('output strong')?.textContent"), 60) == "esi"
+        assert (
+            wait_for(lambda: page("document.querySelector('output strong')?.textContent"), 60)
+            == "esi"
+        )
         page("location.hash = 'listen'")
         wait_for(lambda: page("!document.querySelector('#listen-view').hidden"))
         speak("#listen", "ou", "aia")
         wait_for(lambda: page("heard.children.length") == 2, 60)
-        assert page("[...heard.querySelectorAll('span')].map((s) => s.textContent).join()") == "aia,ou"
+        assert (
+            page("[...heard.querySelectorAll('span')].map((s) => s.textContent).join()") == "aia,ou"
+        )

@@ -33,7 +33,7 @@ def add_commands(commands: Any) -> None:
     )
 
     parser = add_command(commands, register, "register a run's model, or a trial refitted")
-    parser.add_argument("run", metavar="RUN", help="a run's id or name")
+    parser.add_argument("reference", metavar="RUN", help="a run's id or name")
     parser.add_argument("--name", required=True)
 
     parser = add_command(commands, export, "copy a model to a folder that stands alone")
@@ -106,7 +106,9 @@ def rollback(arguments: Namespace) -> None:
 
 
 def register(arguments: Namespace) -> None:
-    emit_for_scripts([vars(wordprint.register(arguments.run, name=arguments.name))], arguments.form)
+    emit_for_scripts(
+        [vars(wordprint.register(arguments.reference, name=arguments.name))], arguments.form
+    )
 
 
 def export(arguments: Namespace) -> None:

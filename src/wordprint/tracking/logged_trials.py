@@ -1,7 +1,6 @@
 """Read the trials of the store's runs back."""
 
 from collections import defaultdict
-from datetime import datetime
 
 from mlflow import MlflowClient
 
@@ -12,17 +11,15 @@ from wordprint.training.tuning import Trial
 
 
 def logged_trials(client: MlflowClient) -> dict[str, list[Trial]]:
-    """Each run's trials, under a name such as `blocks / digits svm (05 Jan 18:36, 3f2a)`."""
+    """Each run's trials, by a name like `blocks / digits svm`. Older namesakes add their id."""
     experiments = {each.experiment_id: each.name for each in all_pages(client.search_experiments)}
     runs, trials = search_runs(client, ""), defaultdict(list)
-    names = {
-        run.info.run_id: f"{experiments[run.info.experiment_id]} / {run.info.run_name} "
-        f"({datetime.fromtimestamp(run.info.start_time / 1000):%d %b %H:%M}, {run.info.run_id[:4]})"
-        for run in runs
-        if FINGERPRINT in run.data.tags
-    }
+    names: dict[str, str] = {}
+    for info in (run.info for run in runs if FINGERPRINT in run.data.tags):
+        name = f"{experiments[info.experiment_id]} / {info.run_name}"
+        names[info.run_id] = f"{name} ({info.run_id[:8]})" if name in names.values() else name
     for run in runs:
         search, _, number = run.info.run_name.rpartition(": ")[2].rpartition(" ")
-        if (parent := names.get(run.data.tags.get(PARENT))) and number.isdigit():
+        if (parent := names.get(run.data.tags.get(PARENT, ""))) and number.isdigit():
             trials[parent].append(Trial(search, int(number), settings_of(run), run.data.metrics))
     return {name: sorted(own, key=lambda trial: trial.number) for name, own in trials.items()}

@@ -10,7 +10,12 @@ from typing import Any
 
 import numpy as np
 import optuna
-from optuna.distributions import CategoricalDistribution, FloatDistribution, IntDistribution
+from optuna.distributions import (
+    BaseDistribution,
+    CategoricalDistribution,
+    FloatDistribution,
+    IntDistribution,
+)
 
 from wordprint.base import markdown
 from wordprint.base.drawing import BLUE, GREY, RED, figure
@@ -74,7 +79,11 @@ def tuned(trials: Sequence[Trial]) -> list[str]:
 def to_study(trials: Sequence[Trial], name: str, storage: Any = None) -> optuna.Study:
     """One search as a study, over the ranges that its trials covered."""
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    space = {key: _distribution(_values(trials, key)) for key in tuned(trials)}
+    space: dict[str, BaseDistribution] = {}
+    for key in tuned(trials):
+        values = _values(trials, key)
+        listed = 2 * len(values) <= len(trials)  # as a range, its gaps would seem to matter
+        space[key] = CategoricalDistribution(values) if listed else _distribution(values)
     study = optuna.create_study(storage=storage, study_name=name, direction="maximize")
     for trial in trials:
         params = {key: trial.settings[key] for key in space if key in trial.settings}
@@ -105,7 +114,7 @@ def _values(trials: Sequence[Trial], key: str) -> list[Any]:
     return list(dict.fromkeys(t.settings[key] for t in trials if key in t.settings))
 
 
-def _distribution(values: list[Any]) -> optuna.distributions.BaseDistribution:
+def _distribution(values: list[Any]) -> BaseDistribution:
     if not (kinds := set(map(type, values))) <= {int, float}:
         return CategoricalDistribution(values)
     low, high = min(values), max(values)
@@ -148,7 +157,8 @@ def _draw(folder: Path, trials: Sequence[Trial], winner: Trial | None) -> None:
             if isinstance(kind, IntDistribution):
                 axes.locator_params("x", integer=True)
             if isinstance(kind, IntDistribution | FloatDistribution) and kind.log:
-                axes.set_xscale("log", subs=[])
+                axes.set_xscale("log")
+                axes.minorticks_off()
                 ticks = sorted({float(f"{v:.1g}") for v in np.geomspace(kind.low, kind.high, 5)})
                 axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
         panels[0].set(ylabel=score)
