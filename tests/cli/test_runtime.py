@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shutil
 import sys
 import tomllib
@@ -15,12 +16,13 @@ from tests.web.clients import serving, wake_words
 FULL = dict(os.environ)
 
 
-def requirements(folder):
-    return tomllib.loads((folder / "pyproject.toml").read_text())["project"]["dependencies"]
+def lower_bounds(folder):
+    project = tomllib.loads((folder / "pyproject.toml").read_text())["project"]
+    return {re.sub(r"\[.*\]|,<.*", "", each) for each in project["dependencies"]}
 
 
 def test_its_libraries_are_some_of_the_full_installs():
-    assert set(requirements(ROOT / "runtime")) < set(requirements(ROOT))
+    assert lower_bounds(ROOT / "runtime") < lower_bounds(ROOT)
 
 
 @pytest.fixture(scope="module")
