@@ -3,6 +3,7 @@ SHARED ?= ../shared
 VENV := $(CURDIR)/.venv
 export PATH := $(VENV)/bin:$(PATH)
 INSTALL := "$(VENV)/bin/uv" pip install --quiet --python .venv/bin/python --compile-bytecode --no-deps
+PYTEST := .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 .PHONY: run test quick lint bench accuracy rounding choices reference dist pins
 
@@ -10,10 +11,10 @@ run: .venv/installed  ## Reproduce both studies, and train and register the reco
 	.venv/bin/dvc repro
 
 test: lint  ## Every check; with ../shared, also the targets on the real recordings
-	.venv/bin/pytest
+	$(PYTEST)
 
 quick: lint  ## The checks that start no pipeline and few servers
-	.venv/bin/pytest -m "not slow"
+	$(PYTEST) -m "not slow"
 
 lint: .venv/installed
 	.venv/bin/ruff check .

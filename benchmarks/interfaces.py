@@ -1,6 +1,7 @@
 """each feature through the command, Python, HTTP, MLflow's server and DVC"""
 
 import base64
+import re
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,6 +13,8 @@ import psutil
 import wordprint
 from benchmarks.timing import process, seconds, single
 from tests.processes import free_port, started
+from wordprint.audio.timeline import excerpts
+from wordprint.audio.wav import to_wav
 
 
 def run(shared: Path) -> None:
@@ -78,12 +81,20 @@ def http(a: bytes, b: bytes, talk: bytes) -> None:
             return client.post(route, files=uploads[route]).raise_for_status()
 
         for route in uploads:
-            single(f"HTTP, warm: {route}", seconds(lambda r=route: post(r), 21))
+            single(
+                f"HTTP, warm: {route}",
+                seconds(lambda r=route: post(r), 3 if route == "search" else 21),
+            )
         with ThreadPoolExecutor(8) as clients:
             for batch in "first", "next":
                 time = seconds(lambda: list(clients.map(post, ["predict"] * 2000)), 1, warm=False)
                 memory = psutil.Process(server.pid).memory_info().rss >> 20
                 single(f"HTTP, 8 clients, the {batch} 2,000", time, f"then {memory} MB")
+        uploads["predict"] = {"audio": to_wav(next(excerpts(talk, [(0, 115)])).samples)}
+        with ThreadPoolExecutor(12) as clients:
+            time = seconds(lambda: list(clients.map(post, ["predict"] * 12)), 1, warm=False)
+        peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[0]
+        single("HTTP, 12 clips of 115 s at once", time, f"a peak of {int(peak) >> 10} MB")
 
     port = free_port()
     serve = [

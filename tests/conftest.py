@@ -26,6 +26,11 @@ os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PAT
 os.environ["DVC_NO_ANALYTICS"] = "1"
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that no core is left with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("real", "pipeline"))
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("real") and not (SHARED / "corpora").is_dir():
         pytest.skip("needs the real recordings in ../shared")

@@ -57,10 +57,12 @@ def add_routes(app: FastAPI, service: Service) -> None:
 
 
 def _compare(a: BinaryIO, b: BinaryIO) -> Compared:
-    if not (comparison := matching.compare(a, b)).error:
-        return Compared(**vars(comparison), threshold=thresholds().same)
-    which = "first" if matching.compare(a, a).error else "second"
-    raise AudioError(f"the {which} clip, {comparison.error}")
+    for which, clip in ("first", a), ("second", b):
+        try:
+            read_word(clip)  # one at a time, so that two long ones are not in memory together
+        except AudioError as error:
+            raise AudioError(f"the {which} clip, {error}") from None
+    return Compared(**vars(matching.compare(a, b)), threshold=thresholds().same)
 
 
 def _practise(
