@@ -138,6 +138,7 @@ recognisers:
       layer: 4
       span: 3
       seconds: 0.8
+      sketch: true
       augmented: [false, true]
       classifier: blend
       shrinkage: 0.25
@@ -147,6 +148,7 @@ recognisers:
       layer: [5, 6]
       span: 1
       margin: 0
+      sketch: true
       augmented: [false, true]
       classifier: prototypes
       shrinkage: 0.5

@@ -1,5 +1,6 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -87,14 +88,12 @@ def test_a_listener_may_report_only_some_words(listening_model, heard):
         Listener(listening_model, words="essi")
 
 
-def test_near_misses_are_given_only_when_asked_for(listening_model, heard, project):
-    shutil.copytree(listening_model, "strict")
-    description = read_json(Path("strict/model.json"))
-    for keyword in description["detector"]["keywords"]:
-        keyword["threshold"] = heard[1].score + 0.05 if keyword["word"] == 0 else 2
-    write_json(Path("strict/model.json"), description)
-    assert hear("strict") == []
-    (near,) = hear("strict", near_misses=True)
+def test_near_misses_are_given_only_when_asked_for(listening_model):
+    model, (samples, _) = wordprint.load(listening_model), talk("aia")
+    while found := hear(model, samples):
+        strict = [replace(k, threshold=found[0].score + 0.02) for k in model.detector.keywords]
+        model = replace(model, detector=replace(model.detector, keywords=strict))
+    (near,) = hear(model, samples, near_misses=True)
     assert (near.word, near.accepted, near.score < near.threshold) == ("aia", False, True)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from wordprint.audio.decode import RATE
 from wordprint.audio.timeline import excerpts
+from wordprint.audio.wav import to_wav
 from wordprint.base.arrays import Floats
 
 if TYPE_CHECKING:
@@ -38,10 +39,7 @@ class LabelTracks:
 
 def save_clip(folder: Path, word: str, recording: str, start: float, samples: Floats) -> None:
     target = _new_file(folder, f"{word[:35]}_{Path(recording).stem[-35:]}_{start:.2f}", ".wav")
-    with wave.open(str(target), "wb") as file:
-        file.setparams((1, 2, RATE, 0, "NONE", ""))
-        level = max(np.abs(samples).max(initial=0), 1)
-        file.writeframes((samples / level * 32767).astype("<i2").tobytes())
+    target.write_bytes(to_wav(samples))
 
 
 def save_labels(hits: Sequence["Hit"], folder: Path) -> None:

@@ -40,8 +40,14 @@ def add_noise(
     energy = np.convolve(np.square(samples), np.ones(160) / 160, "same")
     speech = np.sqrt(energy[energy >= np.median(energy)].mean())
     padded = np.pad(samples, pauses)
-    noise = _filter(rng.standard_normal(len(padded)), lambda hz: (hz + 50) ** (-tilt / 2))
-    return padded + (noise * speech / noise.std() * 10 ** (-snr_db / 20)).astype(np.float32)
+    noise = coloured_noise(len(padded), rng, tilt=tilt)
+    return padded + (noise * speech * 10 ** (-snr_db / 20)).astype(np.float32)
+
+
+def coloured_noise(length: int, rng: np.random.Generator, *, tilt: float) -> Floats:
+    """With a standard deviation of 1."""
+    noise = _filter(rng.standard_normal(length), lambda hz: (hz + 50) ** (-tilt / 2))
+    return noise / noise.std()
 
 
 def surround(

@@ -65,6 +65,7 @@ def add_commands(commands: Any) -> None:
     add_pattern(parser)
 
     parser = add_command(commands, evaluate, "score a model on labelled recordings")
+    add_negatives(parser)
     parser.add_argument("data", metavar="DATA", help=DATA_HELP)
     parser.add_argument("--model", required=True, help=MODEL_HELP)
     parser.add_argument(
@@ -133,21 +134,28 @@ def evaluate(arguments: Namespace) -> int:
         model=arguments.model,
         pattern=arguments.pattern,
         mistakes=arguments.mistakes,
+        negatives=arguments.negatives,
     )
+    alarms = done.false_alarms
     if arguments.form == "json":
         figures = {
             key: value for name, e in done.figures.items() for key, value in e.named(name).items()
         }
-        emit([figures | {k: v for k, v in vars(done).items() if k != "figures"}], "json", [])
+        figures |= alarms.named("false_alarms") if alarms else {}
+        rest = {k: v for k, v in vars(done).items() if k not in ("figures", "false_alarms")}
+        emit([figures | rest], "json", [])
     else:
         named = done.figures | {
             f"accuracy of {word}": estimate for word, estimate in done.by_word.items()
         }
-        emit(
-            ({"figure": name, **estimate_fields(e)} for name, e in named.items()),
-            arguments.form,
-            ["figure", "value", *INTERVAL],
-        )
+        rows = [{"figure": name, **estimate_fields(e)} for name, e in named.items()]
+        if alarms:
+            rate = [round(figure, 5) for figure in (alarms.per_hour, *alarms.interval)]
+            row = dict(zip(rows[0], ["false_alarms_per_hour", *rate, None], strict=True))
+            rows.insert(len(done.figures), row)
+        emit(rows, arguments.form, ["figure", "value", *INTERVAL])
+    if alarms:
+        log.info("False alarms: %s.", alarms)
     return any(finding.problem == "unreadable" for finding in done.findings)
 
 

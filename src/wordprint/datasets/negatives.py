@@ -4,15 +4,33 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wordprint.audio.clip import Clip
-from wordprint.audio.decode import RATE
+from wordprint.audio.decode import RATE, Block, name_of
 from wordprint.audio.timeline import excerpts
 from wordprint.base.errors import AudioError
 from wordprint.base.files import file_hash
-from wordprint.datasets.listing import Entry
+from wordprint.datasets.listing import Entry, Finding
+
+
+@dataclass
+class Counted:
+    """Blocks that note how long they have lasted as they pass."""
+
+    blocks: Iterable[Block]
+    hours: float = 0
+
+    def __iter__(self) -> Iterator[Block]:
+        for block in self.blocks:
+            self.hours += (block.end - block.start) / 3600
+            yield block
+
+
+def unreadable(entry: Entry, error: AudioError) -> Finding:
+    cause = str(error).removeprefix(f"{name_of(entry.audio)}: ")
+    return Finding(entry.path, "unreadable", cause, True)
 
 
 def cut_spans(entries: Iterable[Entry]) -> list[Entry]:

@@ -98,11 +98,8 @@ class Recogniser:
 
     def decide(self, matrix: Matrix) -> Decisions:
         """From rows of the family's features."""
-        matrix, classifier = self.setup.family.project(matrix), self.setup.classifier
-        scores = verification = classifier.scores(matrix, len(self.words))
-        verifier = self.verifier or classifier.verifier()
-        if self.rejection and verifier is not classifier:
-            verification = verifier.scores(matrix, len(self.words))
+        verifier = (self.verifier or self.setup.classifier.verifier()) if self.rejection else None
+        scores, verification = self.setup.assess(matrix, len(self.words), verifier)
         return self.judge(scores.argmax(axis=1), scores, verification)
 
     def judge(self, closest: Ints, scores: Floats, verification: Floats) -> Decisions:

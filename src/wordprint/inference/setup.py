@@ -7,11 +7,15 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
+
 from wordprint.base.arrays import Floats, Matrix
 from wordprint.base.component import Component
 from wordprint.base.errors import WordprintError, did_you_mean
 from wordprint.base.space import Value
-from wordprint.features import FAMILIES, Family
+from wordprint.features import FAMILIES, Encoder, Family
+from wordprint.inference.classifiers.classifier import UNTRAINED
+from wordprint.inference.classifiers.warping import Warping
 from wordprint.inference.classifiers import CLASSIFIERS, Classifier
 
 Settings: TypeAlias = dict[str, Value]
@@ -25,6 +29,7 @@ class Setup:
     family: Family
     classifier: Classifier
     augmented: bool = False  # whether it also trains on the augmented copies
+    warping: Warping | None = None  # where the family keeps a sketch
 
     @classmethod
     def parse(cls, settings: Mapping[str, Value], *, check: bool = False) -> "Setup":
@@ -40,11 +45,35 @@ class Setup:
             raise WordprintError(f"{family.name} is too wide for {classifier.name}; use liblinear")
         if family.sparse and settings.get("standardise"):
             raise WordprintError(f"{family.name} is sparse, and cannot be standardised")
-        return cls(_build(family, settings, check), _build(classifier, settings, check), augmented)
+        built = _build(family, settings, check)
+        warping = _build(Warping, settings, check) if getattr(built, "sketch", False) else None
+        return cls(built, _build(classifier, settings, check), augmented, warping)
 
     def scores(self, matrix: Matrix, words: int) -> Floats:
-        """(rows, words), from rows of the family's features, once both parts are fitted."""
-        return self.classifier.scores(self.family.project(matrix), words)
+        """(rows, words), from rows of the family's features, once all parts are fitted."""
+        return self.assess(matrix, words)[0]
+
+    def assess(
+        self, matrix: Matrix, words: int, verifier: Classifier | None = None
+    ) -> tuple[Floats, Floats]:
+        """The scores that name a word, and a `verifier`'s scores of whether it is that word.
+
+        The DTW score is added to both, and a veto holds the second down to 0.
+        """
+        pooled = self.family.project(matrix)
+        scores = verification = self.classifier.scores(pooled, words)
+        if verifier and verifier is not self.classifier:
+            verification = verifier.scores(pooled, words)
+        if not (self.warping and isinstance(self.family, Encoder)):
+            return scores, verification
+        sketches = self.family.sketches(matrix)
+        warped = self.warping.dtw_weight * self.warping.scores(sketches, words).clip(-1)
+        warped[scores == UNTRAINED] = 0
+        scores, verification = scores + warped, verification + warped
+        if verifier:
+            vetoed = self.warping.vetoes(sketches, words)
+            verification = np.where(vetoed, np.minimum(verification, 0), verification)
+        return scores, verification
 
     @property
     def settings(self) -> Settings:
@@ -53,13 +82,16 @@ class Setup:
             **self.family.get_params(),
             "classifier": self.classifier.name,
             **self.classifier.get_params(),
+            **(self.warping.get_params() if self.warping else {}),
             "augmented": self.augmented,
         }
 
 
 def setting_names(settings: Mapping[str, Value]) -> list[str]:
     """The names that the family and the classifier of these settings take."""
-    return ["family", "classifier", "augmented", *(n for p in _parts(settings) for n in _fields(p))]
+    parts: list[type[Component]] = [*_parts(settings)]
+    parts += [Warping] * (parts[0] is Encoder)
+    return ["family", "classifier", "augmented", *(n for part in parts for n in _fields(part))]
 
 
 def _parts(settings: Mapping[str, Value]) -> tuple[type[Family], type[Classifier]]:
@@ -83,7 +115,7 @@ def _build(part: type[Part], settings: Mapping[str, Any], check: bool) -> Part:
         from pydantic import ValidationError
 
         try:
-            _validator(part.name).validate_json(json.dumps(own), strict=True)
+            _validator(part).validate_json(json.dumps(own), strict=True)
         except ValidationError as error:
             fault = error.errors()[0]
             where = f"{fault['loc'][0]}: {fault['input']!r}: " if fault["loc"] else ""
@@ -92,7 +124,7 @@ def _build(part: type[Part], settings: Mapping[str, Any], check: bool) -> Part:
 
 
 @cache
-def _validator(name: str) -> Any:
+def _validator(part: Any) -> Any:
     from pydantic import TypeAdapter
 
-    return TypeAdapter({**FAMILIES, **CLASSIFIERS}[name])
+    return TypeAdapter(part)

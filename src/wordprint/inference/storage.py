@@ -145,4 +145,5 @@ def _unpack_detector(
 
 def _parts(setup: Setup, verifier: Component | None) -> dict[str, Component]:
     parts = {"family": setup.family, "classifier": setup.classifier, "verifier": verifier}
+    parts["warping"] = setup.warping
     return {role: part for role, part in parts.items() if part}

@@ -1,6 +1,6 @@
 """A word's template, and how well a stretch of frames matches every part of it in order."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,6 +15,8 @@ _PARTS, _MIN_PART = 4, 7  # a part is a quarter of the word, or so many frames
 _PAUSE_WEIGHT = 0.5
 _RIVAL_MARGIN = 0.02  # by which the word must beat its rivals
 _RIVAL_WEIGHT = 4  # of what it lacks of that
+_MAX_RIVALS = 12  # that negatives give one template
+_ALIKE = 0.15  # the cosine between two negatives' departures from the word, in one group
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,8 @@ class Template:
         part = min(max(len(spoken) // _PARTS, _MIN_PART), len(spoken))
         weakest = np.convolve(spoken, np.ones(part) / part, "valid").min()
         lead = np.vecdot(self.rivals, aligned).mean(axis=1).max(initial=-1) - cosines.mean()
-        return float(min(mean, weakest + self.slack) - rival_penalty(lead))
+        penalty = _RIVAL_WEIGHT * max(lead + _RIVAL_MARGIN, 0)
+        return float(min(mean, weakest + self.slack) - penalty)
 
     def with_rivals(self, groups: Iterable[Sequence[Floats]]) -> "Template":
         """One more rival for each group of aligned frames."""
@@ -74,14 +77,23 @@ class Template:
         return np.ascontiguousarray(self.rows.T)
 
 
+def group_alike(rows: Floats, aligned: Sequence[Floats] | Floats) -> Iterator[list[Floats]]:
+    """Greedy clustering, hardest first, by how each negative departs from the word's rows."""
+    left = np.reshape(aligned, (-1, *rows.shape))
+    for _ in range(_MAX_RIVALS):
+        if not len(left):
+            return
+        cosines = np.vecdot(left, rows)
+        departures = l2_normalise((left - cosines[..., None] * rows).reshape(len(left), -1))
+        alike = departures @ departures[hardest := cosines.mean(axis=1).argmax()] > _ALIKE
+        alike[hardest] = True
+        yield list(left[alike])
+        left = left[~alike]
+
+
 def rival(rows: Floats, group: Sequence[Floats]) -> Floats:
     """The group's mean, shrunk towards the word so that one example already draws a boundary."""
     return l2_normalise(np.sum(group, axis=0) + rows / 2)
-
-
-def rival_penalty(lead: Floats) -> Floats:
-    """What a score loses when the best rival's is `lead` above it."""
-    return _RIVAL_WEIGHT * np.maximum(lead + _RIVAL_MARGIN, 0)
 
 
 def _columns_of(rows: Ints, columns: Ints) -> tuple[Ints, Ints]:

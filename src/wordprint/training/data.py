@@ -17,6 +17,8 @@ from wordprint.inference.setup import Setup
 from wordprint.training.classifiers import fit_classifier
 from wordprint.training.feature_cache import FeatureCache, join
 from wordprint.training.statistics import ClassStats
+from wordprint.features import Encoder
+from wordprint.training.warping import fit_warping
 
 MAX_WHITENED = 4608  # features; a wider covariance costs too much to estimate or store
 _RECENT_BYTES = 2**28  # of other setups' features, kept because trials come back to them
@@ -38,12 +40,15 @@ class Examples:
         """A fitted setup, from some recordings, their copies if it asks, and the typed words."""
         wanted = np.isin(self.sources, clips) & (setup.augmented | (self.origins != "copies"))
         rows = np.flatnonzero((wanted | (self.origins == "typed")) & self.spoken)
-        matrix = self.matrix[rows]
-        family = replace(setup.family).learn(matrix)
-        classifier = fit_classifier(
-            setup.classifier, family.project(matrix), self.labels[rows], self.background
-        )
-        return replace(setup, family=family, classifier=classifier)
+        family, warping = replace(setup.family), setup.warping
+        if warping and isinstance(family, Encoder):
+            warping = fit_warping(warping, family.sketches(self.matrix), rows, self.labels[rows])
+            matrix = family.project(self.matrix)[rows]  # which spares copying the sketches
+        else:
+            matrix = self.matrix[rows]
+            matrix = family.learn(matrix).project(matrix)
+        classifier = fit_classifier(setup.classifier, matrix, self.labels[rows], self.background)
+        return replace(setup, family=family, classifier=classifier, warping=warping)
 
     def scores(self, fitted: Setup, clips: Ints) -> Floats:
         """(clips, words). No word is likely for a clip in which no speech was found."""
@@ -103,8 +108,8 @@ class TrainingData:
         parts = {name: part for name, part in self.parts.items() if name != "background"}
         matrix = join([self.cache.extract(setup.family, part) for part in parts.values()])
         background = None
-        if self.background and can_whiten(matrix):
-            others = self.cache.extract(setup.family, self.background)
+        if self.background and can_whiten(setup, matrix):
+            others = pooled(setup, self.cache.extract(setup.family, self.background))
             background = ClassStats.measure(
                 others, np.unique(self.background.words, return_inverse=True)[1]
             )
@@ -120,5 +125,10 @@ class TrainingData:
         )
 
 
-def can_whiten(matrix: Matrix) -> bool:
-    return isinstance(matrix, np.ndarray) and matrix.shape[1] <= MAX_WHITENED
+def pooled(setup: Setup, matrix: Matrix) -> Matrix:
+    """The rows without their sketches."""
+    return setup.family.project(matrix) if setup.warping else matrix
+
+
+def can_whiten(setup: Setup, matrix: Matrix) -> bool:
+    return isinstance(matrix, np.ndarray) and pooled(setup, matrix).shape[1] <= MAX_WHITENED

@@ -1,9 +1,13 @@
 """Fit one setup as a recogniser, and calibrate it on clips that each fold's model had not heard."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from wordprint.audio.clip import Clip
+from wordprint.features import Encoder
+from wordprint.training.warping import with_rivals
 from wordprint.base.arrays import Floats, Ints, Matrix
 from wordprint.base.parallel import parallel_map
 from wordprint.datasets import splits
@@ -20,6 +24,10 @@ from wordprint.training.impostors import impostors
 
 _MAX_CALIBRATION = 6000  # clips
 _MAX_IMPOSTORS = 500
+# Shares of the median score of a word's own held-out clips.
+_GAP_SHARE = 0.55
+_NEGATIVES_SHARE = 0.8  # the most that negatives can raise the threshold to
+_MAX_GAP = 0.3  # a cosine
 
 
 def fit_recogniser(
@@ -29,6 +37,7 @@ def fit_recogniser(
     false_accept: float | None,
     rows: Ints | None = None,
     folds: int = 5,
+    negatives: Sequence[Clip] = (),
 ) -> tuple[Recogniser, CalibrationScores]:
     """A model of the corpus, or of some `rows` of it. With no `false_accept` it never rejects."""
     corpus, examples = data.corpus, data.examples(setup)
@@ -53,16 +62,21 @@ def fit_recogniser(
     # a non-target for every word but its own, and an impostor made from them is one for all words.
     count = _MAX_IMPOSTORS // len(parts)
     made = [extract_clips(setup.family, impostors(corpus, part.test, count)) for part in parts]
-    verified = parallel_map(_verify_fold, list(zip(parts, models, made, strict=True)), examples)
-    verification, made_up = map(np.concatenate, zip(*verified, strict=True))
+    unwanted = extract_clips(setup.family, negatives) if negatives else made[0][:0]
+    shares = np.array_split(np.arange(len(negatives)), len(parts))
+    jobs = list(zip(parts, models, made, shares, strict=True))
+    verified = parallel_map(_verify_fold, jobs, examples, unwanted)
+    verification, made_up, given = map(np.concatenate, zip(*verified, strict=True))
     calibration = replace(calibration, verification=verification, impostors=made_up)
-    # With few words both kinds are too easy; but a clip under 0 points away from its word.
-    floor = 0.0 if can_whiten(examples.matrix) else UNTRAINED
+    floor = _floor(setup, examples, calibration.targets)
+    if len(given):
+        ceiling = _NEGATIVES_SHARE * np.median(calibration.targets)
+        floor = max(floor, min(np.quantile(given, 1 - false_accept), ceiling))
     rejection = fit_rejection(
         calibration.targets, [calibration.non_targets, made_up], false_accept, floor
     )
-    verifier = fit_verifier(examples, fitted, rows)
-    return replace(recogniser, verifier=verifier, rejection=rejection), calibration
+    verifier, fitted = fit_verifier(examples, fitted, rows), _against(fitted, unwanted)
+    return replace(recogniser, setup=fitted, verifier=verifier, rejection=rejection), calibration
 
 
 def fit_verifier(examples: Examples, fitted: Setup, rows: Ints) -> Classifier | None:
@@ -72,7 +86,7 @@ def fit_verifier(examples: Examples, fitted: Setup, rows: Ints) -> Classifier | 
     """
     own = fitted.classifier.verifier()
     heard = fitted.augmented or "copies" not in examples.origins
-    if not can_whiten(examples.matrix) or (heard and isinstance(own, Prototypes)):
+    if not can_whiten(fitted, examples.matrix) or (heard and isinstance(own, Prototypes)):
         return None
     wanted = own if isinstance(own, Prototypes) else Prototypes()
     return examples.fit(replace(fitted, classifier=wanted, augmented=True), rows).classifier
@@ -83,12 +97,41 @@ def _fit_fold(fold: Split, setup: Setup, examples: Examples) -> tuple[Setup, Flo
     return fitted, examples.scores(fitted, fold.test)
 
 
-def _verify_fold(job: tuple[Split, Setup, Matrix], examples: Examples) -> tuple[Floats, Floats]:
-    """The verifier's scores for a fold's test clips, and its best score for each impostor."""
-    fold, fitted, made = job
-    own = fit_verifier(examples, fitted, fold.train) or fitted.classifier.verifier()
-    verifier = replace(fitted, classifier=own)
-    return examples.scores(verifier, fold.test), verifier.scores(made, examples.words).max(axis=1)
+def _verify_fold(
+    job: tuple[Split, Setup, Matrix, Ints], examples: Examples, negatives: Matrix
+) -> tuple[Floats, Floats, Floats]:
+    """A fold's verification scores: of its test clips, and the best of each impostor and negative.
+
+    Only the other folds' negatives are its rivals.
+    """
+    fold, fitted, made, share = job
+    verifier = fit_verifier(examples, fitted, fold.train) or fitted.classifier.verifier()
+    fitted = _against(fitted, negatives[np.setdiff1d(np.arange(negatives.shape[0]), share)])
+
+    def verify(matrix: Matrix) -> Floats:
+        if not matrix.shape[0]:
+            return np.zeros((0, examples.words))
+        return fitted.assess(matrix, examples.words, verifier)[1]
+
+    own = np.where(examples.spoken[fold.test, None], verify(examples.matrix[fold.test]), UNTRAINED)
+    return own, verify(made).max(axis=1), verify(negatives[share]).max(axis=1)
+
+
+def _against(fitted: Setup, negatives: Matrix) -> Setup:
+    if not (fitted.warping and isinstance(fitted.family, Encoder)):
+        return fitted
+    return replace(fitted, warping=with_rivals(fitted.warping, fitted.family.sketches(negatives)))
+
+
+def _floor(setup: Setup, examples: Examples, targets: Floats) -> float:
+    """The lowest threshold. With few words, the stand-ins for other words are too easy."""
+    if not can_whiten(setup, examples.matrix):
+        return UNTRAINED
+    if not setup.warping:
+        return 0.0  # a clip under 0 points away from its word
+    # In the gap under the word's own scores, but within reach of a voice that was not heard.
+    gap = _GAP_SHARE * float(np.median(targets))
+    return float(np.clip(gap, 0, _MAX_GAP * (1 + setup.warping.dtw_weight)))
 
 
 def _card(data: TrainingData, rows: Ints, examples: Examples) -> Card:

@@ -6,19 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wordprint.audio.clip import Clip
-from wordprint.audio.decode import RATE, stream
+from wordprint.audio.decode import RATE, timed_stream
 from wordprint.base.arrays import Floats, Ints, l2_normalise
 from wordprint.base.errors import AudioError
 from wordprint.base.parallel import parallel_map, progress
 from wordprint.datasets.listing import Entry, Finding
-from wordprint.datasets.negatives import cut_spans
+from wordprint.datasets.negatives import Counted, cut_spans, unreadable
 from wordprint.features.whisper import FRAME
 from wordprint.inference.detector import NEAR, Detector, Keyword, Spotter
 from wordprint.matching.streaming import hops_of
+from wordprint.matching.templates import group_alike
 
 _FOLDS = 3
-_MAX_RIVALS = 12  # of a keyword
-_ALIKE = 0.15  # the cosine between two negatives' departures from the word, in one group
 _MARGIN = 5  # frames around a negative's clip
 
 
@@ -74,34 +73,14 @@ def folds(count: int) -> Iterator[tuple[Ints, Ints]]:
     return ((np.setdiff1d(rows, test), test) for test in np.array_split(rows, _FOLDS) if len(test))
 
 
-def group_alike(rows: Floats, aligned: Sequence[Floats]) -> Iterator[list[Floats]]:
-    """Greedy clustering, hardest first, by how each negative departs from the word's rows."""
-    left = np.reshape(aligned, (-1, *rows.shape))
-    for _ in range(_MAX_RIVALS):
-        if not len(left):
-            return
-        cosines = np.vecdot(left, rows)
-        departures = l2_normalise((left - cosines[..., None] * rows).reshape(len(left), -1))
-        alike = departures @ departures[hardest := cosines.mean(axis=1).argmax()] > _ALIKE
-        alike[hardest] = True
-        yield list(left[alike])
-        left = left[~alike]
-
-
 def _with_rivals(keyword: Keyword, aligned: Sequence[Floats]) -> Keyword:
     return replace(keyword, fine=keyword.fine.with_rivals(group_alike(keyword.fine.rows, aligned)))
 
 
 def _mine(entry: Entry, detector: Detector) -> Mined:
-    spotter, found, lengths = Spotter(detector), [], []
-
-    def blocks() -> Iterator[Floats]:
-        for block in stream(entry.audio):
-            lengths.append(len(block))
-            yield block
-
+    spotter, blocks, found = Spotter(detector), Counted(timed_stream(entry.audio)), []
     try:
-        for hop in hops_of(blocks(), detector.encoders):
+        for hop in hops_of((block.samples for block in blocks), detector.encoders):
             if spot := spotter.hear(hop):
                 matches = (k.fine.align(hop.fine(detector.window)) for k in detector.keywords)
                 aligned = {
@@ -112,6 +91,5 @@ def _mine(entry: Entry, detector: Detector) -> Mined:
                 clip = Clip.from_samples(hop.samples(spot.start - _MARGIN, spot.end + _MARGIN))
                 found.append(HardNegative(entry.path, spot.start * FRAME / RATE, clip, aligned))
     except AudioError as error:
-        cause = str(error).rpartition(": ")[2]
-        return Mined([], 0, [Finding(entry.path, "unreadable", cause, True)])
-    return Mined(found, sum(lengths) / RATE / 3600, [])
+        return Mined([], 0, [unreadable(entry, error)])
+    return Mined(found, blocks.hours, [])

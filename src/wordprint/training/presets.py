@@ -27,6 +27,8 @@ def search_space(features: str, preset: Space, settings: Space, trials: int) -> 
     section |= {key: preset[key] for key in preset if any(key in s.settings for s in setups)}
     for key in filter(settings.__contains__, _IMPLIED):
         section |= _IMPLIED[key]
+    if "small" in extremes(settings.get("size", "")):
+        section["sketch"] = False
     section |= {**settings, "trials": trials}
     Search.parse(features, section).check()
     return section

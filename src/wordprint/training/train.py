@@ -1,5 +1,6 @@
 """From clips and a recipe to a scored recogniser: what `wordprint train` and the pipeline run."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -26,6 +27,9 @@ from wordprint.training.fit import fit_recogniser
 from wordprint.training.recipe import Recipe
 from wordprint.training.search import parse_searches
 from wordprint.training.tuning import Trial
+from wordprint.datasets.negatives import as_clips
+
+_MAX_NEGATIVES = 2000  # clips
 
 
 @dataclass(frozen=True)
@@ -55,8 +59,12 @@ def train_recogniser(
     # A model that rejects nothing is a study's, and has no use for a stream.
     listens = setup.family.name == "encoder" and recipe.false_accept is not None
     listening = fit_detector(data, recipe) if listens else None
+    # As clips, the negatives are the short ones and what the detector nearly took for a word.
+    short = (clip for _, clip in as_clips(data.negatives))
+    clips = itertools.chain(listening.hard_negatives if listening else (), short)
+    negatives = list(itertools.islice((c for c in clips if c.status == "ok"), _MAX_NEGATIVES))
     recogniser, calibration = fit_recogniser(
-        data, setup, false_accept=recipe.false_accept, folds=folds
+        data, setup, false_accept=recipe.false_accept, folds=folds, negatives=negatives
     )
     held_out, false_accepts = _judge(data, recogniser, calibration, next(iter(outcomes.values())))
     recogniser = with_results(recogniser, data, outcomes, held_out)

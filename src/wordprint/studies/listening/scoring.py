@@ -6,12 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordprint.audio.decode import RATE
-from wordprint.base.arrays import Floats
+from wordprint.base.arrays import Floats, Ints
+from wordprint.base.parallel import batches, parallel_map
+from wordprint.datasets.corpus import Corpus
+from wordprint.studies.listening.streams import paused
 from wordprint.features.whisper import FRAME
 from wordprint.inference.detector import Detector, Spotter
 from wordprint.matching.streaming import hops_of
 
 TOLERANCE = 0.25  # seconds outside a word's spoken part that a detection's middle may lie
+
+_BATCH = 25  # clips in a stream
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ def hear(blocks: Iterable[Floats], detectors: Sequence[Detector]) -> list[list[H
     return heard
 
 
-def match(words: Sequence[int], spans: Floats, heard: Sequence[Heard]) -> tuple[Floats, Floats]:
+def match(words: Ints, spans: Floats, heard: Sequence[Heard]) -> tuple[Floats, Floats]:
     """Each spoken word's margin and delay; or -inf and NaN, where nothing named it rightly."""
     margins, delays = np.full(len(words), -np.inf), np.full(len(words), np.nan)
     for each in heard:
@@ -45,3 +50,16 @@ def match(words: Sequence[int], spans: Floats, heard: Sequence[Heard]) -> tuple[
             if margins[place] <= 0 and each.margin > margins[place]:
                 margins[place], delays[place] = each.margin, each.heard_at - spans[place, 1]
     return margins, delays
+
+
+def between_pauses(
+    detector: Detector, corpus: Corpus, rows: Ints, words: Ints
+) -> tuple[Floats, Floats]:
+    """What `match` gives for some clips of the detector's `words`, said one after the other."""
+
+    def score(places: Sequence[int]) -> tuple[Floats, Floats]:
+        stream = paused([corpus[rows[place]] for place in places], np.random.default_rng(places[0]))
+        return match(words[places], stream.spans, hear([stream.samples], [detector])[0])
+
+    margins, delays = zip(*parallel_map(score, batches(range(len(rows)), _BATCH), local=True), strict=True)
+    return np.concatenate(margins), np.concatenate(delays)

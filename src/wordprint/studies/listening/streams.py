@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from wordprint.audio.augment import coloured_noise
 from wordprint.audio.clip import Clip
 from wordprint.audio.decode import RATE, stream
 from wordprint.audio.folders import find_audio
@@ -71,15 +72,24 @@ class Stream:
     """Samples, and where in them each word is spoken."""
 
     samples: Floats
-    words: list[str]
     spans: Floats  # (words, 2), in seconds
 
     @classmethod
-    def join(cls, clips: Sequence[Clip], words: Sequence[str], gaps: Sequence[Floats]) -> "Stream":
+    def join(cls, clips: Sequence[Clip], gaps: Sequence[Floats]) -> "Stream":
         """Each clip at the standard level, with one of the `gaps` before it and one after."""
         parts, spans, at = [gaps[0]], [], len(gaps[0])
         for clip, gap in zip(clips, gaps[1:], strict=True):
             parts += [at_level(clip.samples), gap]
             spans.append((at + clip.start, at + clip.end))
             at += len(clip.samples) + len(gap)
-        return cls(np.concatenate(parts), list(words), np.reshape(spans, (-1, 2)) / RATE)
+        return cls(np.concatenate(parts), np.reshape(spans, (-1, 2)) / RATE)
+
+
+def paused(
+    clips: Sequence[Clip], rng: np.random.Generator, noise: Floats | None = None
+) -> Stream:
+    """The clips about a second apart, under noise 20 dB down: pink, if none is given."""
+    gaps = [np.zeros(gap, np.float32) for gap in rng.integers(0.8 * RATE, 1.2 * RATE, len(clips) + 1)]
+    stream = Stream.join(clips, gaps)
+    noise = LEVEL * coloured_noise(10 * RATE, rng, tilt=1) if noise is None else noise
+    return Stream(under_noise(stream.samples, noise, 20, rng), stream.spans)
