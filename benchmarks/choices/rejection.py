@@ -1,44 +1,62 @@
-"""Which stand-ins for unknown words the threshold is derived from."""
+"""The rule for a clip's threshold."""
 
 import itertools
+from collections import defaultdict
+from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.choices.corpora import Corpora
-from benchmarks.choices.recognisers import task
-from wordprint.base.space import extremes
-from wordprint.features import Encoder
-from wordprint.inference.classifiers import Prototypes
-from wordprint.training.fit import familiarities, fit_recogniser
-from wordprint.training.recipe import FALSE_ACCEPT
+from wordprint.training import fit
+from wordprint.training.calibration import fit_rejection
+from wordprint.training.data import TrainingData
+from wordprint.training.presets import search_space, untuned
 
-FORMS = ["other taught words", "reversed halves", "both", "both, and at least 0"]
-VOCABULARIES = [2, 5, 10, 20]
+CORPORA = ["arabic", "mandarin"]
+VOCABULARIES, DRAWS, ENROLLED, WORDS = [1, 3, 10], 4, 10, 20
+RULES = list(itertools.product([0.1, 0.05, 0.02], [0, 0.45, 0.55, 0.65], [0.3, 0.35]))
+FALSE_ACCEPT_COST = 1.6  # beside a false reject: 5% of the one weighs as 8% of the other
 
 
 def threshold(corpora: Corpora) -> None:
-    """the stand-ins whose threshold lets least through at worst, on the Arabic and read words"""
-    defaults = {key: extremes(c)[0] for key, c in (Encoder.space | Prototypes.space).items()}
-    worst = np.zeros(len(FORMS))
-    for name, size in itertools.product(["arabic", "read"], VOCABULARIES):
-        data, draws = task(corpora, name)
-        setup, rates = data.setup({"family": "encoder", "augmented": True, **defaults}), []
-        for seed, draw in enumerate(draws):
-            counts = np.bincount(data.labels[draw.train])
-            taught = np.random.default_rng(seed).permutation(np.flatnonzero(counts >= 3))[:size]
-            rows = draw.train[np.isin(data.labels[draw.train], taught)]
-            model, calibration = fit_recogniser(
-                data, setup, false_accept=FALSE_ACCEPT, rows=rows, folds=3
+    """the target and the floor that cost least in false accepts and false rejects together"""
+    errors = defaultdict(list)
+    for name in CORPORA:
+        data, enrolled = _task(corpora, name)
+        setup = data.setup(untuned(search_space("encoder", {}, {}, 1)))
+        examples, others = data.examples(setup), np.flatnonzero(~enrolled)
+        for size, seed in itertools.product(VOCABULARIES, range(DRAWS)):
+            taught = np.isin(data.labels, np.random.default_rng(seed).permutation(len(data.words))[:size])
+            model, held = fit.fit_recogniser(
+                data, setup, false_accept=0.1, rows=np.flatnonzero(enrolled & taught)
             )
-            _, *kinds = familiarities(calibration, data.labels[calibration.rows])
-            levels = [np.quantile(kind, 1 - FALSE_ACCEPT) for kind in kinds]
-            others = draw.test[~np.isin(data.labels[draw.test], taught)]
-            matrix = data.examples(setup).matrix[others]
-            best = model.setup.classifier.scores(matrix, len(model.words)).max(axis=1)
-            rates.append(
-                [np.mean(best > level) for level in [*levels, max(levels), max(0, *levels)]]
-            )
-        passed = np.mean(rates, axis=0).round(3).tolist()
-        worst = np.maximum(worst, passed)
-        print(f"{name}, {size} words: {dict(zip(FORMS, passed, strict=True))}", flush=True)
-    print(f"Chosen: {FORMS[worst.argmin()]}")
+            verifier = model.verifier or model.setup.classifier
+            scores = model.setup.assess(examples.matrix[others], len(data.words), verifier)[1]
+            right, best = scores.argmax(axis=1) == data.labels[others], scores.max(axis=1)
+            for rule in RULES:
+                with patch.multiple(fit, _GAP_SHARE=rule[1], _MAX_GAP=rule[2]):
+                    floor = fit.lowest_threshold(setup, examples, held.targets)
+                kinds = [held.non_targets, held.impostors]
+                passed = best > fit_rejection(held.targets, kinds, rule[0], floor).threshold
+                own = taught[others]
+                errors[rule, name, size].append([passed[~own].mean(), 1 - (passed & right)[own].mean()])
+    costs = {}
+    for rule in RULES:
+        rates = {key[1:]: np.mean(own, axis=0) for key, own in errors.items() if key[0] == rule}
+        costs[rule] = np.mean([FALSE_ACCEPT_COST * a + r for a, r in rates.values()])
+        shown = ", ".join(f"{n} {size}: {a:.3f}/{r:.3f}" for (n, size), (a, r) in rates.items())
+        print(f"{rule}: cost {costs[rule]:.3f}; false accepts/rejects {shown}", flush=True)
+    print(f"Chosen (false_accept, gap share, highest gap): {min(costs, key=costs.get)}")
+
+
+def _task(corpora: Corpora, name: str):
+    """Some words, and the clips that enrol: one of each by each of the first ten speakers."""
+    corpus = corpora.recorded(name)
+    corpus = corpus.take(np.flatnonzero(np.isin(corpus.words, np.unique(corpus.words)[:WORDS])))
+    firsts = np.unique(np.char.add(corpus.words, corpus.speakers), return_index=True)[1]
+    enrols = np.isin(corpus.speakers, np.unique(corpus.speakers)[:ENROLLED])
+    rows = firsts[enrols[firsts]]
+    copies = corpora.copies(f"{name}-enrolled", corpus.take(rows), copies=3)
+    corpus = corpus.take([*rows, *np.flatnonzero(~enrols)])
+    data = TrainingData(corpus, copies, background=corpora.background)
+    return data, np.arange(len(corpus)) < len(rows)

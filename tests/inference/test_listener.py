@@ -1,4 +1,3 @@
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +11,6 @@ from hypothesis import strategies as st
 import wordprint
 from tests.voices import RATE, talk
 from wordprint import Listener, WordprintError
-from wordprint.base.files import read_json, write_json
 from wordprint.matching.streaming import HISTORY, HOP_SAMPLES, Hops
 
 SAID = ["esi", "ss", "aia", "ou", "esi"]
@@ -107,7 +105,8 @@ def test_threads_share_a_model(listening_model, heard):
 
 def test_steady_noise_is_not_encoded_and_the_past_is_forgotten():
     noise = np.random.default_rng(0).normal(0, 0.01, 100 * HOP_SAMPLES)
-    noise[50 * HOP_SAMPLES :][: len(word := talk("ou", pause=0)[0])] += word
+    word, _ = talk("ou", pause=0)
+    noise[50 * HOP_SAMPLES :][: len(word)] += word
     hops = Hops(None).push(noise)
     assert [place for place, hop in enumerate(hops) if hop.active and place > 10] == [
         50,

@@ -13,23 +13,19 @@ import numpy as np
 
 from wordprint.api.inputs import Audio, Data, negative_entries, read_data
 from wordprint.api.listen import Listener, follow
+from wordprint.api.predict import Model, load
 from wordprint.audio.decode import timed_stream
-from wordprint.base.errors import AudioError
+from wordprint.base.errors import AudioError, WordprintError
 from wordprint.base.parallel import parallel_map, progress
 from wordprint.datasets import splits
-from wordprint.datasets.corpus import ManifestRow
+from wordprint.datasets.corpus import Corpus, ManifestRow
 from wordprint.datasets.ingest import log_findings
-from wordprint.datasets.listing import UNKNOWN, Entry
+from wordprint.datasets.listing import UNKNOWN, Entry, Finding
 from wordprint.datasets.negatives import Counted, as_clips, cut_spans, hash_of, unreadable
-from wordprint.inference.estimate import Rate
+from wordprint.inference.estimate import Estimate, Rate
 from wordprint.inference.listener import Detection
-from wordprint.studies.listening.scoring import between_pauses
-from wordprint.api.predict import Model, load
-from wordprint.base.errors import WordprintError
-from wordprint.datasets.corpus import Corpus
-from wordprint.datasets.listing import Finding
-from wordprint.inference.estimate import Estimate
 from wordprint.inference.recogniser import Recogniser, hash_speakers
+from wordprint.studies.listening.scoring import between_pauses
 from wordprint.tracking.mistakes import PAGE, save_mistakes
 from wordprint.training.evaluation import score
 
@@ -93,8 +89,8 @@ def evaluate(
             log.info("The mistakes can be heard in %s.", Path(mistakes, PAGE))
         rows = np.flatnonzero((scored.truth >= 0) & new.clips.spoken)
         if recogniser.detector and len(rows):
-            rows = splits.at_most(new.clips, rows, _STREAMED)
-            margins, _ = between_pauses(recogniser.detector, new.clips, rows, scored.truth[rows])
+            some = splits.at_most(new.clips, rows, _STREAMED)
+            margins, _ = between_pauses(recogniser.detector, new.clips, some, scored.truth[some])
             figures["listening_missed"] = Estimate.share(margins <= 0)
     if not (scored.truth >= 0).any():
         log.warning("None of these words is one of the model's: %s.", ", ".join(recogniser.words))
@@ -112,7 +108,9 @@ def evaluate(
     elif new.negatives:
         log.warning("This model cannot listen, so only the short negatives count, as clips.")
     speakers = shared_speakers(new.clips, [recogniser])
-    return Evaluation(figures, by_word, len(new.clips), new.left_out, speakers, new.findings, alarms)
+    return Evaluation(
+        figures, by_word, len(new.clips), new.left_out, speakers, new.findings, alarms
+    )
 
 
 def false_alarms(

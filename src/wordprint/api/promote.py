@@ -177,7 +177,8 @@ def _on_new_clips(pair: Sequence[Recogniser], data: Data, pattern: str | None) -
     from wordprint.training.feature_cache import extract_clips
     from wordprint.training.impostors import impostors
 
-    with unheard(data, pair, pattern) as (corpus, _, _):
+    with unheard(data, pair, pattern) as new:
+        corpus = new.clips
         scored = [score(model, corpus) for model in pair]
         if not (taught := (scored[0].truth >= 0) | (scored[1].truth >= 0)).any():
             raise WordprintError(

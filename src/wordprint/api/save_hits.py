@@ -1,15 +1,11 @@
 """Write hits and detections for other programs: Audacity's labels, and clips."""
 
 import re
-import wave
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from wordprint.audio.decode import RATE
 from wordprint.audio.timeline import excerpts
 from wordprint.audio.wav import to_wav
 from wordprint.base.arrays import Floats

@@ -41,7 +41,13 @@ class Encoder(Family):
     name: ClassVar[str] = "encoder"
     heavy: ClassVar[bool] = True
     classifier: ClassVar[str] = "prototypes"
-    space: ClassVar[Space] = {"size": "base", "layer": [5, 6], "span": 1, "margin": 0, "sketch": True}
+    space: ClassVar[Space] = {
+        "size": "base",
+        "layer": [5, 6],
+        "span": 1,
+        "margin": 0,
+        "sketch": True,
+    }
 
     def __post_init__(self) -> None:
         if self.layer > (layers := CHECKPOINTS[self.size].layers):

@@ -14,9 +14,9 @@ from wordprint.base.component import Component
 from wordprint.base.errors import WordprintError, did_you_mean
 from wordprint.base.space import Value
 from wordprint.features import FAMILIES, Encoder, Family
+from wordprint.inference.classifiers import CLASSIFIERS, Classifier
 from wordprint.inference.classifiers.classifier import UNTRAINED
 from wordprint.inference.classifiers.warping import Warping
-from wordprint.inference.classifiers import CLASSIFIERS, Classifier
 
 Settings: TypeAlias = dict[str, Value]
 """A setup as flat names and values, the way params.yaml, trials and runs show it."""
@@ -115,7 +115,7 @@ def _build(part: type[Part], settings: Mapping[str, Any], check: bool) -> Part:
         from pydantic import ValidationError
 
         try:
-            _validator(part).validate_json(json.dumps(own), strict=True)
+            _validator(part.__name__).validate_json(json.dumps(own), strict=True)
         except ValidationError as error:
             fault = error.errors()[0]
             where = f"{fault['loc'][0]}: {fault['input']!r}: " if fault["loc"] else ""
@@ -124,7 +124,8 @@ def _build(part: type[Part], settings: Mapping[str, Any], check: bool) -> Part:
 
 
 @cache
-def _validator(part: Any) -> Any:
+def _validator(name: str) -> Any:
     from pydantic import TypeAdapter
 
-    return TypeAdapter(part)
+    parts = *FAMILIES.values(), *CLASSIFIERS.values(), Warping
+    return TypeAdapter(next(part for part in parts if part.__name__ == name))

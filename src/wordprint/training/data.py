@@ -12,12 +12,12 @@ from wordprint.base.files import fingerprint
 from wordprint.base.space import Value
 from wordprint.datasets.corpus import Corpus
 from wordprint.datasets.listing import Entry
+from wordprint.features import Encoder
 from wordprint.inference.classifiers.classifier import UNTRAINED
 from wordprint.inference.setup import Setup
 from wordprint.training.classifiers import fit_classifier
 from wordprint.training.feature_cache import FeatureCache, join
 from wordprint.training.statistics import ClassStats
-from wordprint.features import Encoder
 from wordprint.training.warping import fit_warping
 
 MAX_WHITENED = 4608  # features; a wider covariance costs too much to estimate or store

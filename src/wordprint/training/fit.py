@@ -6,13 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from wordprint.audio.clip import Clip
-from wordprint.features import Encoder
-from wordprint.training.warping import with_rivals
 from wordprint.base.arrays import Floats, Ints, Matrix
 from wordprint.base.parallel import parallel_map
 from wordprint.datasets import splits
 from wordprint.datasets.negatives import hash_of
 from wordprint.datasets.splits import Split
+from wordprint.features import Encoder
 from wordprint.inference.classifiers import Classifier, Prototypes
 from wordprint.inference.classifiers.classifier import UNTRAINED
 from wordprint.inference.recogniser import Card, Recogniser, hash_speakers
@@ -21,6 +20,7 @@ from wordprint.training.calibration import CalibrationScores, fit_inverse_temper
 from wordprint.training.data import Examples, TrainingData, can_whiten
 from wordprint.training.feature_cache import extract_clips
 from wordprint.training.impostors import impostors
+from wordprint.training.warping import with_rivals
 
 _MAX_CALIBRATION = 6000  # clips
 _MAX_IMPOSTORS = 500
@@ -68,10 +68,10 @@ def fit_recogniser(
     verified = parallel_map(_verify_fold, jobs, examples, unwanted)
     verification, made_up, given = map(np.concatenate, zip(*verified, strict=True))
     calibration = replace(calibration, verification=verification, impostors=made_up)
-    floor = _floor(setup, examples, calibration.targets)
+    floor = lowest_threshold(setup, examples, calibration.targets)
     if len(given):
         ceiling = _NEGATIVES_SHARE * np.median(calibration.targets)
-        floor = max(floor, min(np.quantile(given, 1 - false_accept), ceiling))
+        floor = max(floor, float(min(np.quantile(given, 1 - false_accept), ceiling)))
     rejection = fit_rejection(
         calibration.targets, [calibration.non_targets, made_up], false_accept, floor
     )
@@ -123,8 +123,8 @@ def _against(fitted: Setup, negatives: Matrix) -> Setup:
     return replace(fitted, warping=with_rivals(fitted.warping, fitted.family.sketches(negatives)))
 
 
-def _floor(setup: Setup, examples: Examples, targets: Floats) -> float:
-    """The lowest threshold. With few words, the stand-ins for other words are too easy."""
+def lowest_threshold(setup: Setup, examples: Examples, targets: Floats) -> float:
+    """A floor, since with few words the stand-ins for other words are too easy."""
     if not can_whiten(setup, examples.matrix):
         return UNTRAINED
     if not setup.warping:

@@ -7,7 +7,7 @@ import numpy as np
 
 from wordprint.audio.clip import Clip
 from wordprint.audio.decode import RATE, timed_stream
-from wordprint.base.arrays import Floats, Ints, l2_normalise
+from wordprint.base.arrays import Floats, Ints
 from wordprint.base.errors import AudioError
 from wordprint.base.parallel import parallel_map, progress
 from wordprint.datasets.listing import Entry, Finding

@@ -9,6 +9,7 @@ import numpy as np
 from wordprint.base.arrays import Bools
 from wordprint.base.files import fingerprint
 from wordprint.datasets import splits
+from wordprint.datasets.negatives import as_clips
 from wordprint.inference.estimate import Estimate
 from wordprint.inference.recogniser import Evidence, Recogniser
 from wordprint.training.calibration import CalibrationScores
@@ -27,7 +28,6 @@ from wordprint.training.fit import fit_recogniser
 from wordprint.training.recipe import Recipe
 from wordprint.training.search import parse_searches
 from wordprint.training.tuning import Trial
-from wordprint.datasets.negatives import as_clips
 
 _MAX_NEGATIVES = 2000  # clips
 

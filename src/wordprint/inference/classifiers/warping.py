@@ -63,7 +63,9 @@ def weakest_part(sketches: Floats, templates: Floats) -> Floats:
     """The lowest mean, over a few steps of a template, of their best cosines near the diagonal."""
     steps = np.arange(templates.shape[1])
     far = np.abs(steps[:, None] - steps) > _BAND
-    best = np.hstack([(c - 2 * far[..., None, None]).max(axis=1) for c in _cosines(sketches, templates)])
+    best = np.hstack(
+        [(c - 2 * far[..., None, None]).max(axis=1) for c in _cosines(sketches, templates)]
+    )
     return np.lib.stride_tricks.sliding_window_view(best, _PART, 0).mean(axis=-1).min(axis=0)
 
 

@@ -9,10 +9,10 @@ from wordprint.audio.decode import RATE
 from wordprint.base.arrays import Floats, Ints
 from wordprint.base.parallel import batches, parallel_map
 from wordprint.datasets.corpus import Corpus
-from wordprint.studies.listening.streams import paused
 from wordprint.features.whisper import FRAME
 from wordprint.inference.detector import Detector, Spotter
 from wordprint.matching.streaming import hops_of
+from wordprint.studies.listening.streams import paused
 
 TOLERANCE = 0.25  # seconds outside a word's spoken part that a detection's middle may lie
 
@@ -61,5 +61,7 @@ def between_pauses(
         stream = paused([corpus[rows[place]] for place in places], np.random.default_rng(places[0]))
         return match(words[places], stream.spans, hear([stream.samples], [detector])[0])
 
-    margins, delays = zip(*parallel_map(score, batches(range(len(rows)), _BATCH), local=True), strict=True)
+    margins, delays = zip(
+        *parallel_map(score, batches(range(len(rows)), _BATCH), local=True), strict=True
+    )
     return np.concatenate(margins), np.concatenate(delays)

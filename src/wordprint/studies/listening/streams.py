@@ -85,11 +85,11 @@ class Stream:
         return cls(np.concatenate(parts), np.reshape(spans, (-1, 2)) / RATE)
 
 
-def paused(
-    clips: Sequence[Clip], rng: np.random.Generator, noise: Floats | None = None
-) -> Stream:
+def paused(clips: Sequence[Clip], rng: np.random.Generator, noise: Floats | None = None) -> Stream:
     """The clips about a second apart, under noise 20 dB down: pink, if none is given."""
-    gaps = [np.zeros(gap, np.float32) for gap in rng.integers(0.8 * RATE, 1.2 * RATE, len(clips) + 1)]
+    gaps = [
+        np.zeros(gap, np.float32) for gap in rng.integers(0.8 * RATE, 1.2 * RATE, len(clips) + 1)
+    ]
     stream = Stream.join(clips, gaps)
     noise = LEVEL * coloured_noise(10 * RATE, rng, tilt=1) if noise is None else noise
     return Stream(under_noise(stream.samples, noise, 20, rng), stream.spans)
