@@ -25,7 +25,7 @@ lint: .venv/installed
 bench: run .venv/peers  ## Timings beside peers and plain loops; ONLY=name picks some
 	.venv/bin/python -m benchmarks "$(SHARED)" $(ONLY)
 
-accuracy: .venv/installed  ## The accuracy figures that the pipeline does not give
+accuracy: .venv/peers  ## The accuracy figures that the pipeline does not give
 	.venv/bin/python -m benchmarks.accuracy "$(SHARED)" $(ONLY)
 
 rounding: run  ## How far the pipeline's figures move when the samples differ by a rounding error
@@ -34,9 +34,9 @@ rounding: run  ## How far the pipeline's figures move when the samples differ by
 choices: .venv/installed  ## Choose the fixed settings, each on material that does not score it
 	.venv/bin/python -m benchmarks.choices "$(SHARED)" $(ONLY)
 
-reference: .venv/installed  ## Remake the statistics that compare, search and practice ship with
+reference: .venv/installed  ## Remake the statistics that the package ships
 	.venv/bin/dvc repro audio@digits
-	.venv/bin/python src/stage.py reference make "$(SHARED)/search"
+	.venv/bin/python src/stage.py reference make "$(SHARED)"
 
 dist: .venv/installed  ## Both wheels, in dist/: wordprint and wordprint-runtime
 	.venv/bin/uv build --quiet --wheel --out-dir dist .

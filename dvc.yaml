@@ -213,6 +213,7 @@ stages:
         - data/background
         - data/features/base/${key}
         - data/code/tuning
+        - src/wordprint/matching/reference
       params:
         - seed
         - recognisers.searches
@@ -235,8 +236,13 @@ stages:
         - data/features/base/${key}
         - data/trials/${key}.json
         - data/code/recognisers
+        - src/wordprint/matching/reference
       params:
+        - seed
         - recognisers.false_accept
+        - recognisers.false_alarms
+        - recognisers.takes
+        - recognisers.strictness
         - corpora.${key}
       outs:
         - data/features/recognisers/${key}
@@ -266,6 +272,32 @@ stages:
         - reports/transfer/${key}/metrics.json: {cache: false}
       metrics:
         - reports/transfer/${key}/headline.json: {cache: false}
+
+  listening:
+    foreach: ${corpora}
+    do:
+      desc: Score a recogniser on a stream of held-out clips, and on any negatives
+      cmd:
+        - ${stage} listening score ${key}
+        - ${stage} publish log_now listening/${key}
+      deps:
+        - data/runs/${key}/model
+        - data/audio/${key}
+        - data/typed/${key}
+        - data/sources/negatives.json
+        - data/code/listening
+      params:
+        - listening
+        - recognisers.takes
+      outs:
+        - data/runs/listening/${key}
+        - reports/listening/${key}/metrics.json: {cache: false}
+      metrics:
+        - reports/listening/${key}/headline.json: {cache: false}
+      plots:
+        - reports/listening/${key}/figures: {cache: false}
+        - reports/listening/${key}/curve.csv:
+            {cache: false, x: false_alarms_per_hour, y: missed, template: linear}
 
   matching:
     desc: Score comparing and searching, beside MFCC with DTW

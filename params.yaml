@@ -129,7 +129,11 @@ augmentation:
 
 recognisers:
   false_accept: 0.1
+  false_alarms: 0.5  # an hour of running speech, when the model listens
   background_words: 160
+  takes: 320  # augmented clips in the detector's templates: 12 to 60 of each word
+  # Searched for each detector: how far its thresholds rise, and how weak a word's part may be.
+  strictness: {gap: [0.0, 0.02, 0.04], slack: [0.2, 0.16, 0.12]}
   # `make choices` picks the pinned values, on other recordings than those that score them.
   searches:
     tiny:
@@ -171,6 +175,9 @@ transfer:
       five: "5", six: "6", seven: "7", eight: "8", nine: "9",
     }
 
+listening:
+  clips: 150  # of each corpus, in the stream
+  negatives: null  # a folder of recordings with no taught word, to count false alarms in
 matching:
   corpus: commands
   search: null  # a folder of recordings with words.csv and queries.csv

@@ -5,11 +5,11 @@ import sys
 import warnings
 from pathlib import Path
 
-from benchmarks import interfaces, matching, peers, scale, studies
+from benchmarks import interfaces, listening, matching, peers, scale, studies
 
 SECTIONS = {
     section.__name__.rpartition(".")[2]: section
-    for section in (studies, peers, interfaces, matching, scale)
+    for section in (studies, peers, interfaces, listening, matching, scale)
 }
 
 warnings.filterwarnings("ignore", "Liblinear failed to converge")  # the plain loop's

@@ -6,39 +6,33 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import chdir
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 import wordprint
+from benchmarks.enrolling import COMMANDS, PHRASES, enrol, open_corpus, phrase_model
+from benchmarks.figures import Figure
+from benchmarks.streams import FRAGMENTS, HALVES, listening
 from wordprint.audio.clip import Clip
+from wordprint.audio.decode import RATE
+from wordprint.audio.folders import find_audio
+from wordprint.datasets.corpus import Corpus, ManifestRow
 from wordprint.datasets.ingest import ingest
 from wordprint.datasets.layouts import list_recordings
 from wordprint.datasets.listing import Entry, select
-from wordprint.inference.estimate import Estimate
 from wordprint.matching.compare import dtw_barycentre
 from wordprint.matching.frames import thresholds, word_frames
 from wordprint.matching.practice import practice_score
+from wordprint.studies.listening.streams import read_all
 from wordprint.studies.matching.methods import METHODS
 from wordprint.studies.matching.same_different import score_pairs
+from wordprint.training.evaluation import Evaluated, score
+from wordprint.training.feature_cache import FeatureCache
+from wordprint.training.impostors import halves
 
-COMMANDS = "yes no up down left right on off stop go".split()
 NEAR_MISSES = [("three", "tree"), ("go", "no"), ("on", "off"), ("four", "forward")]
 DRAWS = 3
-
-
-@dataclass(frozen=True)
-class Figure:
-    name: str
-    value: float
-    detail: str
-    target: float | None = None
-
-    @classmethod
-    def share(cls, name: str, hits: list[bool], target: float | None = None) -> "Figure":
-        estimate = Estimate.share(np.array(hits))
-        return cls(name, estimate.value, str(estimate), target)
 
 
 def arabic(shared: Path) -> Iterator[Figure]:
@@ -55,32 +49,59 @@ def arabic(shared: Path) -> Iterator[Figure]:
 
 def few_shot(shared: Path) -> Iterator[Figure]:
     """Some clips of each command enrol. Only clips of speakers who enrolled none are scored."""
-    entries = _commands(shared)
-    for clips, name, target in (
-        (10, "few-shot, at 5% false accepts", 0.8),
-        (5, "five clips a word", 0.9),
-    ):
-        hits, accepted, passed = [], [], []
+    sounds = _no_words(shared)
+    for count, clips in (10, 10), (3, 10), (1, 10), (10, 5):
+        hits, seen = defaultdict(list), defaultdict(set)
         for draw in range(DRAWS):
-            rng, enrolled = np.random.default_rng(draw), []
-            for word in COMMANDS:
-                own = [e for e in entries if e.word == word and Clip.read(e.audio).status == "ok"]
-                enrolled += [own[row] for row in rng.permutation(len(own))[:clips]]
-            model = f"shots-{clips}-{draw}"
-            wordprint.train([(e.audio, e.word, e.speaker) for e in enrolled], name=model)
-            others = [e for e in entries if e.speaker not in {e.speaker for e in enrolled}]
-            answers = wordprint.predict([e.audio for e in others], model=model)
-            known = [
-                (e.word, a) for e, a in zip(others, answers, strict=True) if e.word in COMMANDS
+            words = np.roll(COMMANDS, -3 * draw)[:count].tolist() if count < 10 else COMMANDS
+            model, corpus, rows = enrol(shared / "corpora/commands", words, clips, draw)
+            scored, new = _score(model, corpus), np.isin(np.arange(len(corpus)), rows)
+            own, other = new & (scored.truth >= 0), new & (scored.truth < 0)
+            confidence = scored.decisions.confidence * corpus.spoken
+            oracle = confidence > np.quantile(confidence[other], 0.95)
+            for name, passed, among in (
+                ("closest word", scored.right, own),
+                ("right and accepted", scored.right & scored.accepted, own),
+                ("right, at an oracle threshold for 5% false accepts", scored.right & oracle, own),
+                ("other words accepted", scored.accepted, other),
+                *((n, _score(model, c).accepted, np.ones(len(c), bool)) for n, c in sounds.items()),
+            ):
+                hits[name] += passed[among].tolist()
+                seen[name].update(np.flatnonzero(among))
+        aims = [(None, None), (0.92, None), (0.8, None), (None, 0.05), (None, 0.02), (None, 0.02)]
+        for name, aim in zip(hits, aims if clips == 10 else [(0.9,), *[()] * 5], strict=True):
+            title = f"{count} commands from {clips} clips: {name}"
+            yield Figure.share(title, hits[name], *aim, clips=len(seen[name]))
+
+
+def phrase_clips(shared: Path) -> Iterator[Figure]:
+    """Models of each phrase and of all three, from ten clips each, on single clips."""
+    tests = open_corpus(shared / "listening/phrases/test", Path.cwd())
+    commands, hits = open_corpus(shared / "corpora/commands", Path.cwd()), defaultdict(list)
+    rows = np.concatenate([np.flatnonzero(tests.words == phrase)[:FRAGMENTS] for phrase in PHRASES])
+    others = {"other words accepted": commands, **_no_words(shared)}
+    for kind, parts in zip(
+        HALVES, zip(*(halves(tests[r]) for r in rows), strict=True), strict=True
+    ):
+        clips = (Clip.from_samples(np.pad(part.samples, RATE // 4)) for part in parts)
+        others[kind] = Corpus.write(Path(kind), zip(tests.take(rows).items, clips, strict=True))
+    for words in [*([phrase] for phrase in PHRASES), PHRASES]:
+        model = phrase_model(shared, words, 10)
+        scored = _score(model, tests)
+        hits[len(words), "right and accepted"] += [
+            *(scored.right & scored.accepted)[scored.truth >= 0]
+        ]
+        for name, corpus in others.items():
+            scored = _score(model, corpus)
+            hits[len(words), name] += [
+                *scored.accepted[scored.truth >= 0 if name in HALVES else ...]
             ]
-            unknown = [a for e, a in zip(others, answers, strict=True) if e.word not in COMMANDS]
-            floor = np.quantile([a.confidence for a in unknown], 0.95) if clips == 10 else -1
-            hits += [a.closest == word and a.confidence > floor for word, a in known]
-            accepted += [a.word == word for word, a in known]
-            passed += [a.status == "ok" for a in unknown]
-        yield Figure.share(name, hits, target)
-        yield Figure.share(f"  {clips} clips, default threshold: right and accepted", accepted)
-        yield Figure.share(f"  {clips} clips, default threshold: other words accepted", passed)
+    limits = dict(zip(others, [0.05, 0.02, 0.02, 0.1, 0.1, 0.1], strict=True))
+    for (count, name), own in hits.items():
+        aim = (None, limits[name]) if name in limits else (0.95,)
+        yield Figure.share(
+            f"{count} phrase(s): {name}", own, *aim, clips=len(others.get(name, tests))
+        )
 
 
 def typed(shared: Path) -> Iterator[Figure]:
@@ -117,6 +138,23 @@ def practice(shared: Path) -> Iterator[Figure]:
         yield Figure(f"practice, {count} reference(s)", np.mean(wins), detail, target)
 
 
+def _score(model, corpus: Corpus) -> Evaluated:
+    """Each clip is encoded once, whatever the model."""
+    return score(model, corpus, matrix=FeatureCache().extract(model.setup.family, corpus))
+
+
+def _no_words(shared: Path) -> dict[str, Corpus]:
+    """Slices of 1.5 s: fifteen of each reader, and two of each noise."""
+    found = {}
+    for kind, count, step in ("speech", 15, 10 * RATE), ("noise", 2, 2 * RATE):
+        sounds = map(read_all, find_audio(shared / "listening" / kind / "test"))
+        cuts = (s[n * step :][: 3 * RATE // 2] for s in sounds for n in range(count))
+        clips = ((ManifestRow(kind, kind, ""), Clip.from_samples(cut)) for cut in cuts)
+        kept = Path(kind).resolve()
+        found[f"{kind} accepted"] = Corpus(kept) if kept.exists() else Corpus.write(kept, clips)
+    return found
+
+
 def _commands(shared: Path) -> list[Entry]:
     entries = list_recordings(shared / "corpora/commands").entries
     return select(entries, min_clips=10, max_clips=100, one_a_speaker=True)
@@ -125,9 +163,11 @@ def _commands(shared: Path) -> list[Entry]:
 PROTOCOLS: list[Callable[[Path], Iterator[Figure]]] = [
     arabic,
     few_shot,
+    phrase_clips,
     typed,
     fast_setting,
     practice,
+    listening,
 ]
 
 if __name__ == "__main__":
@@ -136,5 +176,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         for protocol in (p for p in PROTOCOLS if p.__name__ in sys.argv[2:] or not sys.argv[2:]):
             for figure in protocol(shared):
-                target = f" [target {figure.target}]" if figure.target else ""
-                print(f"{figure.name}: {figure.detail}{target}", flush=True)
+                print(figure, flush=True)

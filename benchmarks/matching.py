@@ -12,9 +12,9 @@ import numpy as np
 import wordprint
 from benchmarks.timing import footprint, process, race, ratio, seconds, single
 from wordprint.audio.decode import RATE, stream
-from wordprint.matching.frames import read_word, thresholds, word_frames
+from wordprint.matching.frames import read_word, word_frames
 from wordprint.matching.index import load_index
-from wordprint.matching.search import find
+from wordprint.matching.search import default_threshold, find
 
 
 def run(shared: Path) -> None:
@@ -46,7 +46,7 @@ def run(shared: Path) -> None:
         floats = np.asarray(index, np.float32)
         theirs, *ours = race(
             lambda: librosa.sequence.dtw(frames.T, floats.T, metric="cosine", subseq=True),
-            lambda: find(frames, index, top=None, threshold=thresholds().hit),
+            lambda: find(frames, index, top=None, threshold=default_threshold(frames)),
             lambda: find(frames, index, top=100),
         )
         for hits, time in zip(["the default hits", "100 hits"], ours, strict=True):

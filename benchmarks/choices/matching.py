@@ -22,7 +22,7 @@ def frames(corpora: Corpora) -> None:
     queries = [word for word in corpora.read_words if word.word not in scored][::2]
     digits, read = corpora.recorded("digits"), corpora.recorded("read")
     read = read.take(np.flatnonzero(~np.isin(read.words, list(scored))))
-    scatter, encoded = measure_typed_words(LAYERS), {}
+    scatter, encoded = measure_typed_words(LAYERS, scored), {}
 
     def once(encode, samples, *arguments):
         if (key := (hash(samples.tobytes()), *arguments[1:])) not in encoded:

@@ -14,19 +14,22 @@ from wordprint.training.presets import search_space, untuned
 
 CORPORA = ["arabic", "mandarin"]
 VOCABULARIES, DRAWS, ENROLLED, WORDS = [1, 3, 10], 4, 10, 20
-RULES = list(itertools.product([0.1, 0.05, 0.02], [0, 0.45, 0.55, 0.65], [0.3, 0.35]))
-FALSE_ACCEPT_COST = 1.6  # beside a false reject: 5% of the one weighs as 8% of the other
+RULES = list(itertools.product([0.1, 0.05], [0, 0.5, 0.55, 0.6, 0.65, 0.7], [0, 0.02, 0.04]))
+FALSE_ACCEPTS = 0.05  # that a rule may give in the median task
 
 
 def threshold(corpora: Corpora) -> None:
-    """the target and the floor that cost least in false accepts and false rejects together"""
-    errors = defaultdict(list)
+    """the rule that rejects fewest taught words, of those that let few other words through"""
+    errors, defaults = defaultdict(list), untuned(search_space("encoder", {}, {}, 1))
+    del defaults["trials"]
     for name in CORPORA:
         data, enrolled = _task(corpora, name)
-        setup = data.setup(untuned(search_space("encoder", {}, {}, 1)))
+        setup = data.setup(defaults)
         examples, others = data.examples(setup), np.flatnonzero(~enrolled)
         for size, seed in itertools.product(VOCABULARIES, range(DRAWS)):
-            taught = np.isin(data.labels, np.random.default_rng(seed).permutation(len(data.words))[:size])
+            taught = np.isin(
+                data.labels, np.random.default_rng(seed).permutation(len(data.words))[:size]
+            )
             model, held = fit.fit_recogniser(
                 data, setup, false_accept=0.1, rows=np.flatnonzero(enrolled & taught)
             )
@@ -34,24 +37,27 @@ def threshold(corpora: Corpora) -> None:
             scores = model.setup.assess(examples.matrix[others], len(data.words), verifier)[1]
             right, best = scores.argmax(axis=1) == data.labels[others], scores.max(axis=1)
             for rule in RULES:
-                with patch.multiple(fit, _GAP_SHARE=rule[1], _MAX_GAP=rule[2]):
-                    floor = fit.lowest_threshold(setup, examples, held.targets)
+                with patch.multiple(fit, _GAP_SHARE=rule[1], _GAP_GROWTH=rule[2]):
+                    floor = fit.lowest_threshold(setup, examples, held)
                 kinds = [held.non_targets, held.impostors]
                 passed = best > fit_rejection(held.targets, kinds, rule[0], floor).threshold
                 own = taught[others]
-                errors[rule, name, size].append([passed[~own].mean(), 1 - (passed & right)[own].mean()])
+                errors[rule, name, size].append(
+                    [passed[~own].mean(), 1 - (passed & right)[own].mean()]
+                )
     costs = {}
     for rule in RULES:
         rates = {key[1:]: np.mean(own, axis=0) for key, own in errors.items() if key[0] == rule}
-        costs[rule] = np.mean([FALSE_ACCEPT_COST * a + r for a, r in rates.values()])
+        accepts, rejects = np.transpose(list(rates.values()))
+        costs[rule] = np.median(accepts) > FALSE_ACCEPTS, rejects.mean()
         shown = ", ".join(f"{n} {size}: {a:.3f}/{r:.3f}" for (n, size), (a, r) in rates.items())
-        print(f"{rule}: cost {costs[rule]:.3f}; false accepts/rejects {shown}", flush=True)
-    print(f"Chosen (false_accept, gap share, highest gap): {min(costs, key=costs.get)}")
+        print(f"{rule}: false accepts/rejects {shown}", flush=True)
+    print(f"Chosen (false_accept, gap share, its growth): {min(costs, key=costs.get)}")
 
 
 def _task(corpora: Corpora, name: str):
     """Some words, and the clips that enrol: one of each by each of the first ten speakers."""
-    corpus = corpora.recorded(name)
+    corpus = corpora.recorded(name, entire=True)
     corpus = corpus.take(np.flatnonzero(np.isin(corpus.words, np.unique(corpus.words)[:WORDS])))
     firsts = np.unique(np.char.add(corpus.words, corpus.speakers), return_index=True)[1]
     enrols = np.isin(corpus.speakers, np.unique(corpus.speakers)[:ENROLLED])

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 import wordprint
-from tests.processes import lines
+from tests.processes import SHARED, lines
 from tests.processes import wordprint as command
 from tests.voices import RATE, say, write_wav
+from wordprint.audio import synthesis
 from wordprint.audio.decode import load
 
 ORDER = ["ou", "aia", "esi", "uo", "sos", "esi", "ea"] * 3
@@ -163,3 +164,34 @@ def test_practice_marks_the_part_that_differs(attempt, part):
 def test_silence_is_no_example():
     with pytest.raises(wordprint.WordprintError, match="no speech"):
         wordprint.practice(heard("ou"), reference=(np.zeros(RATE), RATE))
+
+
+def test_where_nothing_passes_the_nearest_places_are_weak(lecture, project):
+    path, middles = lecture
+    query = write_wav(project / "esi.wav", say("esi"))
+    hits = wordprint.search(path, query=query, threshold=0.999)
+    assert (hits, [hit.weak for hit in hits.nearest]) == ([], [True] * 3)
+    assert any(hits.nearest[0].start < at < hits.nearest[0].end for at in middles)
+    search = "search", path, "--query", query, "--threshold", 0.999
+    assert command(*search, "--json").stdout == ""
+    assert [row["weak"] for row in lines(command(*search, "--json", "--weak"))] == [True] * 3
+
+
+def test_a_typed_word_is_found_and_a_long_one_needs_a_lower_score():
+    parts = [synthesis.speak(word, synthesis.VOICES[1], 0) for word in ("water", "umbrella")]
+    audio, voices = (np.concatenate(parts), RATE), synthesis.VOICES[:1]
+    hits = wordprint.search(audio, text=["umbrella", "at"], voices=voices)
+    assert [(hit.query, hit.start > len(parts[0]) / RATE - 0.1) for hit in hits] == [
+        ("umbrella", True)
+    ]
+    assert hits.thresholds["umbrella"] < hits.thresholds["at"]
+
+
+@pytest.mark.real
+def test_times_are_a_players():
+    folder = SHARED / "formats/timeline"
+    files = sorted(set(folder.iterdir()) - {folder / "query.wav"})
+    early = "plain.m4a", "second-track-is-default.mkv", "two-joined.opus"
+    for file in files * 2:  # the second time from the index
+        (hit,) = wordprint.search(file, query=folder / "query.wav", top=1)
+        assert hit.start == pytest.approx(5.74 if file.name in early else 8.74, abs=0.1), file

@@ -68,7 +68,7 @@ def test_a_second_run_changes_nothing_and_a_deleted_store_is_refilled(done):
 def test_one_parameter_reruns_only_its_stages_and_makes_a_challenger(done):
     edit_params(done, lambda params: params["recognisers"].update(false_accept=0.02))
     again = repro(done)
-    assert again.ran == {"recogniser@toy", "report"}
+    assert again.ran == {"recogniser@toy", "listening@toy", "report"}
     assert "wordprint promote toy" in again.stderr.strip().splitlines()[-1]
     assert ("toy", "challenger", 2) in stored(done)[1]
 

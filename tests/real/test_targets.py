@@ -110,4 +110,4 @@ def test_every_format_is_the_same_word_to_compare_search_and_practice():
 @pytest.mark.parametrize("protocol", accuracy.PROTOCOLS)
 def test_the_targets_outside_the_pipeline(protocol):
     for figure in protocol(SHARED):
-        assert figure.target is None or figure.value >= figure.target, figure
+        assert figure.met, figure

@@ -3,15 +3,16 @@
 import io
 import logging
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from wordprint.api.inputs import Audio, sources
+from wordprint.audio import synthesis
 from wordprint.audio.clip import Clip
-from wordprint.audio.decode import Source, name_of
+from wordprint.audio.decode import RATE, Source, name_of
 from wordprint.audio.folders import find_audio
 from wordprint.base.arrays import Floats
 from wordprint.base.errors import AudioError, WordprintError
@@ -22,7 +23,10 @@ from wordprint.matching.compare import dtw_barycentre, similarities
 from wordprint.matching.frames import read_word, thresholds, word_frames
 from wordprint.matching.index import load_index
 from wordprint.matching.practice import Alignment, Difference, align, draw
-from wordprint.matching.search import find
+from wordprint.matching.search import default_threshold, find
+
+_NEAREST = 3
+_BRISK_TAKES = 4, 6  # of `synthesis.TAKES`: running speech is faster than a word on its own
 
 log = logging.getLogger(__name__)
 
@@ -47,9 +51,11 @@ class Hit:
 
 
 class Hits(list[Hit]):
-    """Each query's hits, best first. `errors` has a message for each unreadable file."""
+    """Each query's hits, best first."""
 
-    errors: list[str]
+    nearest: list[Hit]  # weak: the best few places of each query that has no hit
+    thresholds: dict[str, float]  # by query
+    errors: list[str]  # a message for each unreadable file
 
 
 @dataclass(frozen=True)
@@ -111,33 +117,33 @@ def compare_pairs(
 def search(
     audio: Audio,
     *,
-    query: Audio | Mapping[str, Audio],
+    query: Audio | Mapping[str, Audio] | None = None,
+    text: str | Iterable[str] = (),
+    voices: Sequence[str] = synthesis.VOICES,
     top: int | None = None,
     threshold: float | None = None,
     keep_index: bool = True,
     on_progress: Callable[[float], None] | None = None,
 ) -> Hits:
-    """Find a spoken example in recordings.
+    """Find a spoken example, or a typed word, in recordings.
 
-    `query` is one word's example or examples, or a mapping from names to several such words. With
-    `top`, each gets that many hits whatever their score; else those above the threshold.
+    `query` is one word's example or examples, or a mapping from names to several such words. Each
+    `text` is spoken in the `voices`. With `top`, each query gets that many hits whatever their
+    score; else those above the threshold, which by default is fitted to the query.
 
     Without `keep_index`, nothing of the recordings is written to disk. `on_progress` is told, for
     each minute, how many seconds of a recording are indexed; what it raises ends the search.
     """
     if top is not None and top < 1:
         raise WordprintError(f"top is {top}, and must be at least 1")
-    if not isinstance(query, Mapping):
-        query = {os.fspath(query) if isinstance(query, str | os.PathLike) else "query": query}
-    words = {
-        name: dtw_barycentre([word_frames(clip, 0) for clip in _examples(each)])
-        for given in query.items()
-        for name, each in _words(*given).items()
-    }
-    floor = threshold if threshold is not None else -1 if top else thresholds().hit
-    found: dict[str, list[Hit]] = {name: [] for name in words}
+    words = _queries(query, [text] if isinstance(text, str) else text, voices)
     hits = Hits()
-    hits.errors = []
+    hits.errors, hits.nearest = [], []
+    hits.thresholds = {
+        name: default_threshold(frames) if threshold is None else threshold
+        for name, frames in words.items()
+    }
+    found: dict[str, list[Hit]] = {name: [] for name in words}
     for source in _once(sources(audio)):
         try:
             index = load_index(source, keep=keep_index, on_progress=on_progress)
@@ -146,18 +152,18 @@ def search(
             log.warning("Skipped %s", error)
             continue
         for name, frames in words.items():
-            matches = find(frames, index.frames, top=top, threshold=floor)
-            spans = [
-                (
-                    round(index.timeline.time(m.start), 3),
-                    round(index.timeline.time(m.end), 3),
-                    m.score,
-                )
-                for m in matches
-            ]
-            found[name] += [Hit(name, name_of(source), *span) for span in spans]
+            limit = hits.thresholds[name]
+            for match in find(
+                frames, index.frames, top=top, threshold=limit, at_least=top or _NEAREST
+            ):
+                start, end = (round(index.timeline.time(t), 3) for t in (match.start, match.end))
+                weak = match.score <= limit
+                found[name].append(Hit(name, name_of(source), start, end, match.score, weak))
     for own in found.values():
-        hits += sorted(own, key=lambda hit: -hit.score)[:top]
+        own.sort(key=lambda hit: -hit.score)
+        kept = [hit for hit in own if not hit.weak or (top and threshold is None)][:top]
+        hits += kept
+        hits.nearest += [] if kept else own[:_NEAREST]
     return hits
 
 
@@ -165,6 +171,24 @@ def practice(attempt: Source, *, reference: Audio) -> Practice:
     """How close an attempt is to one or more reference pronunciations, and where it differs."""
     alignment = align(read_word(attempt), _examples(reference))
     return Practice(name_of(attempt), alignment.score, alignment.differences, alignment)
+
+
+def _queries(
+    query: Audio | Mapping[str, Audio] | None, texts: Iterable[str], voices: Sequence[str]
+) -> dict[str, Floats]:
+    """Each query's name, and the mean of its examples' frames."""
+    if not isinstance(query, Mapping):
+        name = os.fspath(query) if isinstance(query, str | os.PathLike) else "query"
+        query = {} if query is None else {name: query}
+    examples = {name: each for given in query.items() for name, each in _words(*given).items()}
+    for text in texts:
+        examples[text] = [(synthesis.speak(text, v, t), RATE) for v in voices for t in _BRISK_TAKES]
+    if not examples:
+        raise WordprintError("give a query or a text to search for")
+    return {
+        name: dtw_barycentre([word_frames(clip, 0) for clip in _examples(each)])
+        for name, each in examples.items()
+    }
 
 
 def _words(name: str, examples: Audio) -> dict[str, Audio]:

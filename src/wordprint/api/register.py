@@ -10,13 +10,15 @@ from wordprint.api.publish import publish_training
 from wordprint.base.errors import WordprintError
 from wordprint.base.files import project_root
 from wordprint.datasets.corpus import Corpus
+from wordprint.datasets.listing import UNKNOWN, Entry
+from wordprint.inference.detector import FALSE_ALARMS
 from wordprint.tracking.names import check_name
 from wordprint.tracking.publish import Registration, add_version
 from wordprint.tracking.registry import Registry, model_of
 from wordprint.tracking.store import Store
 from wordprint.tracking.training_record import record_training
 from wordprint.training.data import TrainingData
-from wordprint.training.recipe import Recipe
+from wordprint.training.recipe import STRICTNESS, Recipe
 from wordprint.training.train import train_recogniser
 
 log = logging.getLogger(__name__)
@@ -46,9 +48,15 @@ def _refit(
     name: str, settings: dict[str, Any], recipe: dict[str, Any], trial: str, data: str
 ) -> Registration:
     parts: dict[str, Any] = {part: _reopen(*place) for part, place in recipe["material"].items()}
-    clips = TrainingData(**parts)
+    clips = TrainingData(**parts, negatives=[_negative(*n) for n in recipe.get("negatives", ())])
     log.info("Refitting %s.", trial)
-    refit = Recipe({"refit": settings}, false_accept=recipe["false_accept"])
+    strictness = {key: settings.pop(key, choices) for key, choices in STRICTNESS.items()}
+    refit = Recipe(
+        {"refit": settings},
+        false_accept=recipe["false_accept"],
+        false_alarms=recipe.get("false_alarms", FALSE_ALARMS),
+        strictness=strictness,
+    )
     started = time.monotonic()
     trained = replace(train_recogniser(clips, refit), trials=[])
 
@@ -67,6 +75,12 @@ def _refit(
 
     done = publish_training(name, trained.recogniser, write, [])
     return Registration(name, done.version, done.alias, done.run_id)
+
+
+def _negative(path: str, span: list[float] | None) -> Entry:
+    if not (project_root() / path).is_file():
+        raise WordprintError(f"that trial's negative {path or 'from Python'} is gone; train again")
+    return Entry(path, UNKNOWN, "", project_root() / path, (span[0], span[1]) if span else None)
 
 
 def _reopen(path: str, fingerprint: str) -> Corpus:

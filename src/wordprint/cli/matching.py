@@ -10,6 +10,7 @@ from wordprint.cli.options import add_command, positive_int
 from wordprint.cli.output import emit, emit_results
 
 _EXAMPLE = "a file, or a folder of several examples of one word"
+_HIT_COLUMNS = ["query", "path", "start", "end", "score"]
 
 log = logging.getLogger(__name__)
 
@@ -19,12 +20,23 @@ def add_commands(commands: Any) -> None:
     parser.add_argument("clips", nargs="*", metavar="CLIP", help="two audio files")
     parser.add_argument("--pairs", metavar="PAIRS.csv", help="a CSV with the columns a and b")
 
-    parser = add_command(commands, search, "find a spoken example in long recordings")
+    parser = add_command(
+        commands, search, "find a spoken example or a typed word in long recordings"
+    )
     parser.add_argument(
         "audio", nargs="+", metavar="AUDIO", help="audio or video files, or folders"
     )
     parser.add_argument(
-        "--query", action="append", required=True, metavar="EXAMPLE", help=f"{_EXAMPLE}; repeatable"
+        "--query", action="append", default=[], metavar="EXAMPLE", help=f"{_EXAMPLE}; repeatable"
+    )
+    parser.add_argument(
+        "--text", action="append", default=[], metavar="WORD", help="a typed word; repeatable"
+    )
+    parser.add_argument("--voice", action="append", help="a Piper voice for --text; repeatable")
+    parser.add_argument(
+        "--weak",
+        action="store_true",
+        help="where nothing passes, put the nearest places in JSON, CSV, labels and clips too",
     )
     parser.add_argument(
         "--top",
@@ -63,17 +75,29 @@ def compare(arguments: Namespace) -> int:
 def search(arguments: Namespace) -> int:
     from wordprint.api.save_hits import save_clips, save_labels
 
-    queries = {query: query for query in arguments.query}
+    if not (arguments.query or arguments.text):
+        arguments.misuse("give --query, --text, or both")
     hits = wordprint.search(
-        arguments.audio, query=queries, top=arguments.top, threshold=arguments.threshold
+        arguments.audio,
+        query={query: query for query in arguments.query},
+        text=arguments.text,
+        top=arguments.top,
+        threshold=arguments.threshold,
+        **({"voices": arguments.voice} if arguments.voice else {}),
     )
-    if not hits:
-        log.info("No hits; --top N shows the best places whatever their score.")
+    # A script that reads hits must not be given weak ones unasked.
+    with_weak = arguments.weak or not arguments.form
+    shown = hits + hits.nearest * with_weak
+    more = "any nearest places are marked weak" if with_weak else "--weak adds the nearest places"
+    for query, limit in hits.thresholds.items():
+        if not any(hit.query == query for hit in hits):
+            log.info("No hits for %s above %.3f; %s.", query, limit, more)
     if arguments.labels:
-        save_labels(hits, arguments.labels)
+        save_labels(hits + hits.nearest * arguments.weak, arguments.labels)
     if arguments.clips:
-        save_clips(hits, arguments.clips)
-    emit(map(vars, hits), arguments.form, ["query", "path", "start", "end", "score"])
+        save_clips(hits + hits.nearest * arguments.weak, arguments.clips)
+    marked = arguments.weak or (not arguments.form and any(hit.weak for hit in shown))
+    emit(map(vars, shown), arguments.form, [*_HIT_COLUMNS, *["weak"] * marked])
     return int(bool(hits.errors))
 
 

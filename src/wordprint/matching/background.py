@@ -55,6 +55,11 @@ class Background:
         level = self.chain.describe(template) @ self.weights
         return round(float(level * np.interp(np.log(per_hour), self.log_rates, self.ratios)), 4)
 
+    def per_hour(self, template: Floats, thresholds: Floats) -> Floats:
+        """The inverse: how often running speech is expected to pass each threshold."""
+        level = self.chain.describe(template) @ self.weights
+        return np.exp(np.interp(-thresholds / level, -self.ratios, self.log_rates))
+
 
 @cache
 def background(kind: Frames) -> Background:

@@ -23,7 +23,6 @@ LAYERS = (3, 6)  # the third knows sounds, and the sixth words
 class Thresholds:
     same: float  # `compare` says yes above this
     sharpness: float  # how fast the odds of "same word" rise with the score
-    hit: float  # `search` reports what scores above this
 
 
 @cache

@@ -7,8 +7,11 @@ import numpy as np
 from wordprint.audio.decode import RATE
 from wordprint.base.arrays import Floats, Ints, l2_normalise
 from wordprint.features.whisper import FRAME
+from wordprint.matching.background import background
 from wordprint.matching.dtw import BY_ROW, IMPOSSIBLE, accumulate, peaks
 from wordprint.matching.index import SCALE
+
+FALSE_HITS = 4  # an hour of speech, for each query
 
 _CHUNK = 8192  # frames matched at a time, which stay in the processor's cache
 _PIECE = 128  # multiplied at a time: so few that BLAS neither copies them nor wakes its threads
@@ -23,19 +26,28 @@ class Match:
     score: float
 
 
-def find(query: Floats, index: Ints, *, top: int | None, threshold: float = -1) -> list[Match]:
-    """The matches above `threshold`, or the `top` of them, best first and none twice.
+def default_threshold(query: Floats) -> float:
+    """A short or common-sounding query needs a higher score than a long and rare one."""
+    return background("words").threshold(query, FALSE_HITS)
+
+
+def find(
+    query: Floats, index: Ints, *, top: int | None, threshold: float = -1, at_least: int = 0
+) -> list[Match]:
+    """Up to `top` matches, best first and none twice: those above `threshold`, or `at_least` some.
 
     A score is the mean cosine. It depends on no other part of any recording, so files compare.
     """
     unit = l2_normalise(query).astype(np.float32) / SCALE
     chunks = [_totals(start, unit, index) for start in range(0, len(index), _CHUNK)]
     scores = np.concatenate([np.zeros(0), *chunks]) / len(unit)
-    candidates = peaks(scores, threshold)
+    candidates = peaks(scores, -1 if at_least else threshold)
     taken = np.zeros(len(index), bool)
     matches: list[Match] = []
     for ends in (candidates[at : at + _ENDS] for at in range(0, len(candidates), _ENDS)):
         for first, last in _spans(unit, index, ends[~taken[ends]]):
+            if scores[last] <= threshold and len(matches) >= at_least:
+                return matches
             if not taken[last] and taken[first : last + 1].mean() <= _OVERLAP:
                 taken[first : last + 1] = True
                 score = round(float(scores[last]), 4)

@@ -30,7 +30,7 @@ def score() -> None:
             )
             rankings = retrieval.rank_queries(words, queries, method)
             metrics |= retrieval.search_metrics(rankings)
-            metrics |= retrieval.at_threshold(rankings, limits.hit) if shipped else {}
+            metrics |= retrieval.at_threshold(rankings) if shipped else {}
         results[name] = {key: round(float(value), 5) for key, value in metrics.items()}
         draw_scores(name, pairs, limits.same if shipped else None, figures / f"{name}.png")
         outputs.attach(RUNS / "matching" / name, [figures / f"{name}.png"])

@@ -16,7 +16,8 @@ Count = Annotated[int, Field(ge=1)]
 Natural = Annotated[int, Field(ge=0)]
 Section = dict[str, Choice]
 
-_RESERVED = {"blocks", "pairs", "matching", "transfer", "base", "background"}  # stages' folders
+# The names of stages' folders.
+_RESERVED = {"blocks", "pairs", "matching", "listening", "transfer", "base", "background"}
 
 
 class Strict(BaseModel):
@@ -78,9 +79,17 @@ class Augmentation(Strict):
     effects: Annotated[dict[str, Annotated[float, Field(ge=0, le=1)]], Field(min_length=1)]
 
 
+class Strictness(Strict):
+    gap: Annotated[list[Annotated[float, Field(ge=0, le=0.5)]], Field(min_length=1)]
+    slack: Annotated[list[Annotated[float, Field(ge=0, le=0.2)]], Field(min_length=1)]
+
+
 class Recognisers(Strict):
     false_accept: Annotated[float, Field(gt=0, lt=1)]
+    false_alarms: Annotated[float, Field(ge=0.01, le=100)]
     background_words: Natural
+    takes: Count
+    strictness: Strictness
     searches: dict[str, Section]
 
 
@@ -94,6 +103,11 @@ class Matching(Strict):
     search: str | None
 
 
+class Listening(Strict):
+    clips: Count
+    negatives: str | None
+
+
 class Params(Strict):
     seed: Annotated[int, Field(ge=0, lt=100_000)]
     folders: list[str]
@@ -103,6 +117,7 @@ class Params(Strict):
     augmentation: Augmentation
     recognisers: Recognisers
     transfer: dict[str, Transfer]
+    listening: Listening
     matching: Matching
 
     @model_validator(mode="after")
@@ -127,6 +142,7 @@ class Params(Strict):
         return [
             *self.corpora,
             *(f"transfer/{name}" for name in self.transfer),
+            *(f"listening/{name}" for name in self.corpora),
             "blocks",
             "pairs",
             "matching",

@@ -19,6 +19,9 @@ def read_recipe(params: Params, corpus: str) -> Recipe:
         **dict(params.augmentation),
         background_words=given.background_words,
         false_accept=given.false_accept,
+        false_alarms=given.false_alarms,
+        takes=given.takes,
+        strictness=dict(given.strictness),
         seed=params.seed,
     )
 

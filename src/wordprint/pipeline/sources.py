@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wordprint.audio import synthesis
+from wordprint.audio.folders import find_audio
 from wordprint.base.errors import WordprintError
 from wordprint.base.files import file_hash, project_root, read_json, write_json
 from wordprint.datasets.download import UnreachableError
@@ -28,6 +29,7 @@ def run() -> None:
     files: dict[str, Any] = {f"corpora/{name}": listing for name, listing in listings.items()}
     files["background"] = {"piper": synthesis.available(), "avoid": words}
     files["search"] = _search_listing(params.matching.search)
+    files["negatives"] = _negatives_listing(params.listening.negatives)
     for name, content in files.items():
         path = SOURCES / f"{name}.json"
         if not path.exists() or read_json(path) != content:
@@ -70,6 +72,15 @@ def _search_listing(folder: str | None) -> dict[str, str]:
         for path in sorted(root.rglob("*"))
         if path.is_file()
     }
+
+
+def _negatives_listing(folder: str | None) -> dict[str, str]:
+    if folder is None:
+        return {}
+    root = project_root() / folder
+    if not (root.is_dir() and (files := find_audio(root))):
+        raise WordprintError(f"params.yaml: listening.negatives: {folder} is no folder of audio")
+    return {path.relative_to(root).as_posix(): _hash(path) for path in files}
 
 
 def _hash(path: Path) -> str:

@@ -18,6 +18,8 @@ EXPERIMENTS = {  # the UI shows only a description's first line until it is open
     f"its result is holdout_f1. {_TRIALS}",
     "pairs": "The pair study, a run for each feature family. The run `overview` ranks them by "
     f"test_error, the mean error in telling two words apart. {_TRIALS}",
+    "listening": "Each corpus's recogniser on a stream of held-out clips. The result is "
+    "listening_missed, and curve.png sets it against false alarms.",
     "matching": "Whether two clips hold the same word, with no training: the encoder beside MFCC. "
     "The result is average_precision.",
 }
@@ -27,6 +29,7 @@ VIEW_TAG = f"mlflow.sharedViewState.{VIEW}"  # a saved view of an experiment's r
 _RESULTS = {
     "blocks": ["holdout_f1", "unseen_speaker_accuracy"],
     "pairs": ["test_error"],
+    "listening": ["listening_missed", "false_alarms_per_hour"],
     "matching": ["average_precision"],
 }
 _USAGE = "### How to call it"

@@ -1,13 +1,16 @@
 """Write a finished training as a record, with its model, for the store to take."""
 
+import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from wordprint.base import markdown
-from wordprint.base.files import file_hash, fingerprint, write_json
+from wordprint.base.files import file_hash, fingerprint, project_root, write_json
 from wordprint.datasets.ingest import describe
+from wordprint.datasets.listing import Entry, Span
 from wordprint.inference.storage import DESCRIPTION, save_model
 from wordprint.tracking.gate import EVIDENCE, Outcomes
 from wordprint.tracking.mistakes import save_mistakes
@@ -49,13 +52,20 @@ def record_training(
     save_mistakes(artifacts, trained.held_out, recogniser.words, name)
     parts = {part: (place_of(own), own.fingerprint) for part, own in data.parts.items()}
     recipe = {"material": parts, "false_accept": false_accept, "md5": checksums(corpus.folder)}
-    write_json(artifacts / RECIPE, recipe)
-    children = record_trials(artifacts, name, trained.trials, recogniser.setup.settings)
+    trials, listens = trained.trials, dict[str, float]()
+    if trained.listening:
+        listens = {"false_alarms": trained.listening.detector.false_alarms}
+        # With the model's own settings, each of these trials can be refitted like any other.
+        own = recogniser.setup.settings
+        trials = trials + [replace(t, settings=own | t.settings) for t in trained.listening.trials]
+    negatives = [_place(entry) for entry in data.negatives]
+    write_json(artifacts / RECIPE, {**recipe, **listens, "negatives": negatives})
+    children = record_trials(artifacts, name, trials, recogniser.setup.settings)
 
     words = ", ".join(recogniser.words)
     words = words if len(words) <= _MAX_WORDS else f"{words[:_MAX_WORDS]}..."
     params = recogniser.setup.settings | {"false_accept": false_accept, "words": words}
-    params |= {"clips": len(corpus), "data_fingerprint": corpus.fingerprint}
+    params |= {"clips": len(corpus), "data_fingerprint": corpus.fingerprint, **listens}
     figures, tags = {**card.metrics, **(metrics or {})}, dict(tags or {})
     description = markdown.section(
         about,
@@ -92,6 +102,13 @@ def record_training(
         round(seconds, 1),
         profile(corpus),
     ).save(folder)
+
+
+def _place(negative: Entry) -> tuple[str, Span | None]:
+    """Where a negative's file is, from the project's root. One that is no file has no place."""
+    if not isinstance(negative.audio, str | os.PathLike):
+        return "", None
+    return Path(os.path.relpath(negative.audio, project_root())).as_posix(), negative.span
 
 
 def _held_out_outcomes(trained: Trained) -> Outcomes:

@@ -138,7 +138,7 @@ def _tune(
         misses, passes = (_soft_share(np.concatenate(kind)) for kind in (missed, passed))
         return {SCORE: round(-_MISS_COST * misses - passes, 6)}
 
-    search = Search.parse("listening", recipe.listening)
+    search = Search.parse("listening", recipe.strictness)
     inputs = data.fingerprint, [keyword.threshold for keyword in keywords]
     return run_search(search, objective, inputs=inputs, seed=recipe.seed)
 

@@ -25,9 +25,11 @@ from wordprint.training.warping import with_rivals
 _MAX_CALIBRATION = 6000  # clips
 _MAX_IMPOSTORS = 500
 # Shares of the median score of a word's own held-out clips.
-_GAP_SHARE = 0.55
+_GAP_SHARE = 0.6  # under which no threshold lies, for one word
+_GAP_GROWTH, _MANY_WORDS = 0.04, 10  # that each doubling of the words adds, up to so many
 _NEGATIVES_SHARE = 0.8  # the most that negatives can raise the threshold to
-_MAX_GAP = 0.3  # a cosine
+# Cosines that a new voice reaches. Held-out clips of one speaker, or of Piper, reach far more.
+_USUAL_SCORE, _TYPED_SCORE = 0.57, 0.4
 
 
 def fit_recogniser(
@@ -68,7 +70,7 @@ def fit_recogniser(
     verified = parallel_map(_verify_fold, jobs, examples, unwanted)
     verification, made_up, given = map(np.concatenate, zip(*verified, strict=True))
     calibration = replace(calibration, verification=verification, impostors=made_up)
-    floor = lowest_threshold(setup, examples, calibration.targets)
+    floor = lowest_threshold(setup, examples, calibration, typed=corpus.synthetic)
     if len(given):
         ceiling = _NEGATIVES_SHARE * np.median(calibration.targets)
         floor = max(floor, float(min(np.quantile(given, 1 - false_accept), ceiling)))
@@ -123,15 +125,19 @@ def _against(fitted: Setup, negatives: Matrix) -> Setup:
     return replace(fitted, warping=with_rivals(fitted.warping, fitted.family.sketches(negatives)))
 
 
-def lowest_threshold(setup: Setup, examples: Examples, targets: Floats) -> float:
+def lowest_threshold(
+    setup: Setup, examples: Examples, held: CalibrationScores, *, typed: bool = False
+) -> float:
     """A floor, since with few words the stand-ins for other words are too easy."""
     if not can_whiten(setup, examples.matrix):
         return UNTRAINED
     if not setup.warping:
         return 0.0  # a clip under 0 points away from its word
-    # In the gap under the word's own scores, but within reach of a voice that was not heard.
-    gap = _GAP_SHARE * float(np.median(targets))
-    return float(np.clip(gap, 0, _MAX_GAP * (1 + setup.warping.dtw_weight)))
+    # In the gap under the words' own scores, but within reach of a voice that was not heard.
+    highest = (_TYPED_SCORE if typed else _USUAL_SCORE) * (1 + setup.warping.dtw_weight)
+    own = np.clip(np.median(held.targets), 0, highest)
+    words = min(len(set(held.labels)), _MANY_WORDS)
+    return float(own * (_GAP_SHARE + _GAP_GROWTH * np.log2(words)))
 
 
 def _card(data: TrainingData, rows: Ints, examples: Examples) -> Card:

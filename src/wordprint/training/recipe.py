@@ -11,7 +11,7 @@ from wordprint.inference.detector import FALSE_ALARMS
 
 FALSE_ACCEPT = 0.1
 # How far a detector's thresholds go into the gap, and how weak a part of a word may be.
-LISTENING: Space = {"gap": [0.0, 0.02, 0.04], "slack": [0.2, 0.16, 0.12]}
+STRICTNESS: Space = {"gap": [0.0, 0.02, 0.04], "slack": [0.2, 0.16, 0.12]}
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Recipe:
     false_accept: float | None = FALSE_ACCEPT  # None: the model always names a word
     false_alarms: float = FALSE_ALARMS  # an hour, of a model that listens
     takes: int = 320  # augmented copies that the detector's templates are averaged from
-    listening: Space = field(default_factory=lambda: dict(LISTENING))
+    strictness: Space = field(default_factory=lambda: dict(STRICTNESS))
     seed: int = 0
 
     def augment(self, corpus: Corpus, folder: Path) -> Corpus:

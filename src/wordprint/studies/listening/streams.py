@@ -1,7 +1,7 @@
 """Build streams from clips, read speech and noise, all at one level."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,7 +58,7 @@ def under_noise(samples: Floats, noise: Floats, snr_db: float, rng: np.random.Ge
     return samples + cut * np.float32(10 ** (-snr_db / 20))
 
 
-def half_noisy(utterances: Iterator[Utterance], noise: Floats) -> Iterator[Utterance]:
+def half_noisy(utterances: Iterable[Utterance], noise: Floats) -> Iterator[Utterance]:
     """Every second utterance under noise 10 dB down."""
     rng = np.random.default_rng(0)
     for number, each in enumerate(utterances):
@@ -88,7 +88,8 @@ class Stream:
 def paused(clips: Sequence[Clip], rng: np.random.Generator, noise: Floats | None = None) -> Stream:
     """The clips about a second apart, under noise 20 dB down: pink, if none is given."""
     gaps = [
-        np.zeros(gap, np.float32) for gap in rng.integers(0.8 * RATE, 1.2 * RATE, len(clips) + 1)
+        np.zeros(gap, np.float32)
+        for gap in rng.integers(RATE * 4 // 5, RATE * 6 // 5, len(clips) + 1)
     ]
     stream = Stream.join(clips, gaps)
     noise = LEVEL * coloured_noise(10 * RATE, rng, tilt=1) if noise is None else noise

@@ -25,7 +25,7 @@ from wordprint.studies.listening.streams import Utterance
 
 _STATES = 512
 _TYPICAL = 10  # false alarms an hour: the scores above this rate are averaged for the regression
-_TOP = 250  # matches of each template
+_TOP, _TOP_BY_PARTS = 250, 120  # matches of each template
 _LOG_RATES = np.log(np.geomspace(1e-4, 1e3, 29))
 _FEWEST = 15  # pooled false alarms under which the tail is extrapolated
 
@@ -48,7 +48,7 @@ class Speech:
     def false_scores(self, word: str, template: Template, *, by_parts: bool) -> Floats:
         """The best scores, highest first, in the utterances that do not hold the word."""
         scores = []
-        for match in find(template.rows, self.index, top=_TOP):
+        for match in find(template.rows, self.index, top=_TOP_BY_PARTS if by_parts else _TOP):
             first, last = (round(time * RATE / FRAME) for time in (match.start, match.end))
             if f" {word} " in f" {self.texts[self.ends.searchsorted(first / len(self.index))]} ":
                 continue

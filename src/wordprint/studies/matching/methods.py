@@ -11,6 +11,7 @@ from wordprint.base.arrays import Floats, l2_normalise
 from wordprint.features.whisper import FRAME
 from wordprint.matching.compare import STEPS
 from wordprint.matching.frames import window_frames, word_frames
+from wordprint.matching.search import default_threshold
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Method:
     word: Callable[[Clip, float], Floats]  # from a clip, and the margin to keep around its word
     window: Callable[[Floats], Floats]
     steps: int = STEPS
+    threshold: Callable[[Floats], float] = lambda query: 0  # of a search
 
 
 def _mfcc(samples: Floats) -> Floats:
@@ -34,6 +36,6 @@ def _mfcc(samples: Floats) -> Floats:
 
 
 METHODS = {
-    "encoder": Method(word_frames, window_frames),
+    "encoder": Method(word_frames, window_frames, threshold=default_threshold),
     "mfcc": Method(lambda clip, margin: _mfcc(clip.around_word(margin).samples), _mfcc),
 }

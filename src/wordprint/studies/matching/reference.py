@@ -1,16 +1,14 @@
-"""Make the statistics that `compare`, `search` and `practice` ship with: `make reference`.
+"""Make the projection that `compare`, `search` and `practice` use, and `compare`'s threshold.
 
-The projection is learned from typed words alone. The thresholds come from the digits, and from
-queries whose words are not among the scored ones.
+The projection is learned from typed words alone, and the threshold comes from the digits.
 """
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import safetensors.numpy
 from sklearn.linear_model import LogisticRegression
 
 from wordprint.audio import augment, synthesis
@@ -20,11 +18,10 @@ from wordprint.base.files import write_json
 from wordprint.base.parallel import parallel_map, progress
 from wordprint.datasets.corpus import Corpus
 from wordprint.datasets.generated import background_words, synthesise_words
-from wordprint.features.projections import REFERENCE, Projection, pool_frames
+from wordprint.features.projections import REFERENCE, Projection, pool_frames, projection_file
 from wordprint.features.whisper import FRAME
 from wordprint.matching.frames import LAYERS, MARGIN, Thresholds, encode_window, encode_word
 from wordprint.studies.matching.methods import METHODS
-from wordprint.studies.matching.retrieval import rank_queries, read_spoken
 from wordprint.studies.matching.same_different import score_pairs
 from wordprint.training.statistics import ClassStats, wccn
 
@@ -32,9 +29,6 @@ _WIDTH = 192
 _SHRINKAGE = 0.05
 _MOMENTS = 16  # of each word
 _SENTENCES, _SENTENCE_WORDS = 600, 8
-_FALSE_HITS = 3  # an hour: aimed low, so that other queries stay under 5
-_QUERIES = 400
-_MIN_QUERY = 0.3  # seconds; shorter words are mostly "the" and "of"
 
 Example = tuple[str, Floats]
 
@@ -57,16 +51,15 @@ class Scatter:
         )
 
 
-def make_projection() -> None:
-    projection = measure_typed_words(LAYERS).discriminants(_WIDTH, _SHRINKAGE)
-    arrays = {name: array.astype(np.float16, order="C") for name, array in vars(projection).items()}
-    (REFERENCE / "words-projection.safetensors").write_bytes(safetensors.numpy.save(arrays))
+def make_projection(avoid: Iterable[str]) -> None:
+    projection = measure_typed_words(LAYERS, avoid).discriminants(_WIDTH, _SHRINKAGE)
+    projection_file("words").write_bytes(projection.to_bytes())
 
 
-def measure_typed_words(layers: Sequence[int]) -> Scatter:
+def measure_typed_words(layers: Sequence[int], avoid: Iterable[str]) -> Scatter:
     """Every word is heard alone and run together with others, as a query and a lecture are."""
     with tempfile.TemporaryDirectory() as folder:
-        words = background_words([], 1000)
+        words = background_words(avoid, 1000)
         corpus = synthesise_words(
             words, Path(folder), voices=synthesis.VOICES, takes=1, copies=5, seed=0
         )
@@ -85,22 +78,12 @@ def measure_typed_words(layers: Sequence[int]) -> Scatter:
     )
 
 
-def make_thresholds(digits: Corpus, search: Path) -> Thresholds:
+def make_thresholds(digits: Corpus) -> Thresholds:
     """`same` is the score of even odds among the digits, where one pair in ten is the same."""
     pairs = score_pairs(digits, METHODS["encoder"])
     odds = LogisticRegression(C=100).fit(pairs.scores[:, None], pairs.same)
     sharpness = odds.coef_.item()
-
-    words = read_spoken(search / "words.csv")
-    scored = {query.word for query in read_spoken(search / "queries.csv")}
-    usable = [w for w in words if w.word not in scored and w.end - w.start >= _MIN_QUERY]
-    queries = [usable[row] for row in np.random.default_rng(0).permutation(len(usable))[:_QUERIES]]
-    rankings = rank_queries(words, queries, METHODS["encoder"])
-    absent = np.sort(np.concatenate([ranking.absent for ranking in rankings]))[::-1]
-    hit = float(absent[int(_FALSE_HITS * sum(ranking.absent_hours for ranking in rankings))])
-
-    same = -odds.intercept_.item() / sharpness
-    found = Thresholds(round(same, 3), round(sharpness, 1), round(hit, 3))
+    found = Thresholds(round(-odds.intercept_.item() / sharpness, 3), round(sharpness, 1))
     write_json(REFERENCE / "thresholds.json", found)
     return found
 

@@ -41,6 +41,7 @@ class Ranking:
     occurrences: int
     absent: Floats  # the scores in the recordings that lack the word
     absent_hours: float
+    threshold: float = 0  # the query's default
 
     @property
     def average_precision(self) -> float:
@@ -91,7 +92,8 @@ def rank_queries(
             ]
         hits.sort(key=lambda hit: (-hit[0], hit[1]))
         scores, right = np.array(hits).reshape(-1, 2).T
-        rankings.append(Ranking(scores, right.astype(bool), count, np.array(absent), hours))
+        limit = method.threshold(examples[query])
+        rankings.append(Ranking(scores, right.astype(bool), count, np.array(absent), hours, limit))
     if not any(ranking.occurrences for ranking in rankings):
         raise WordprintError("no query's word occurs in another recording, so search has no score")
     return rankings
@@ -110,9 +112,9 @@ def search_metrics(rankings: Sequence[Ranking]) -> dict[str, float]:
     }
 
 
-def at_threshold(rankings: Sequence[Ranking], threshold: float) -> dict[str, float]:
-    found = sum(np.sum(r.right & (r.scores > threshold)) for r in rankings)
-    false = sum(np.sum(r.absent > threshold) for r in rankings)
+def at_threshold(rankings: Sequence[Ranking]) -> dict[str, float]:
+    found = sum(np.sum(r.right & (r.scores > r.threshold)) for r in rankings)
+    false = sum(np.sum(r.absent > r.threshold) for r in rankings)
     hours = sum(r.absent_hours for r in rankings)
     return {
         "search_recall": float(found / sum(r.occurrences for r in rankings)),
