@@ -76,9 +76,7 @@ def test_a_near_phrases_false_alarms_teach_the_model_to_refuse_it(model, train):
 def test_evaluate_counts_negatives_as_clips_and_as_hours(model, project):
     write_corpus(project / "new", [PHRASE], speakers=["bo"], takes=[60, 61])
     write_wav(project / "new/_unknown_/1.wav", say("ss"))
-    television = write_wav(
-        project / "tv.wav", np.pad(talk(PHRASE, "ss", PHRASE)[0], (0, 30 * RATE))
-    )
+    television = write_wav(project / "tv.wav", talk(PHRASE, "ss", PHRASE, pause=5.4)[0])
     done = wordprint.evaluate("new", model=model, negatives=television)
     assert [each.path for each in done.false_alarms.detections] == [str(television)] * 2
     assert done.false_alarms_per_hour == pytest.approx(2 * 3600 / 36, rel=0.05)
