@@ -44,7 +44,7 @@ class Curve:
                 axes.plot(self.measured, self.missed, ".-", c=BLUE, label="measured false alarms")
             own = SHIFTS == 0
             axes.plot(self.false_alarms[own], self.missed[own], "o", c=RED, label="the model")
-            axes.set_xscale("symlog", linthresh=0.1, subs=[])
+            axes.set_xscale("symlog", linthresh=0.1)
             axes.xaxis.set_major_formatter("{x:g}")
             axes.set(xlabel="false alarms an hour", ylabel="share missed", title=title)
             axes.set(xlim=(0, None), ylim=(0, None))
