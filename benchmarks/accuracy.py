@@ -47,10 +47,10 @@ def arabic(shared: Path) -> Iterator[Figure]:
     yield Figure("Arabic, same or different", pairs.average_precision, str(detail), 0.84)
 
 
-def few_shot(shared: Path) -> Iterator[Figure]:
+def few_shot(shared: Path, sizes=((10, 10), (10, 5))) -> Iterator[Figure]:
     """Some clips of each command enrol. Only clips of speakers who enrolled none are scored."""
     sounds = _no_words(shared)
-    for count, clips in (10, 10), (3, 10), (1, 10), (10, 5):
+    for count, clips in sizes:
         hits, seen = defaultdict(list), defaultdict(set)
         for draw in range(DRAWS):
             words = np.roll(COMMANDS, -3 * draw)[:count].tolist() if count < 10 else COMMANDS
@@ -72,6 +72,10 @@ def few_shot(shared: Path) -> Iterator[Figure]:
         for name, aim in zip(hits, aims if clips == 10 else [(0.9,), *[()] * 5], strict=True):
             title = f"{count} commands from {clips} clips: {name}"
             yield Figure.share(title, hits[name], *aim, clips=len(seen[name]))
+
+
+def few_words(shared: Path) -> Iterator[Figure]:
+    return few_shot(shared, [(3, 10), (1, 10)])
 
 
 def phrase_clips(shared: Path) -> Iterator[Figure]:
@@ -163,17 +167,18 @@ def _commands(shared: Path) -> list[Entry]:
 PROTOCOLS: list[Callable[[Path], Iterator[Figure]]] = [
     arabic,
     few_shot,
-    phrase_clips,
     typed,
     fast_setting,
     practice,
-    listening,
 ]
+LONG = [few_words, phrase_clips, listening]  # too slow for the tests
 
 if __name__ == "__main__":
     shared = Path(sys.argv[1]).resolve()
     logging.getLogger("wordprint").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        for protocol in (p for p in PROTOCOLS if p.__name__ in sys.argv[2:] or not sys.argv[2:]):
+        for protocol in (
+            p for p in PROTOCOLS + LONG if p.__name__ in sys.argv[2:] or not sys.argv[2:]
+        ):
             for figure in protocol(shared):
                 print(figure, flush=True)
