@@ -33,7 +33,7 @@ def versions_by_threshold(tmp_path_factory):
         patch.chdir(folder)
         versions = {
             target: wordprint.train(recordings, name="x", false_accept=target, **LIGHT).version
-            for target in (0.1, 0.11, 0.9, 0.001)
+            for target in (0.1, 0.9, 0.001)
         }
     guests = write_corpus(folder / "guests", words, ["dara"], range(8))
     return versions | {"store": folder / "mlflow.db", "guests": guests}
@@ -116,9 +116,18 @@ def test_a_version_that_ties_on_the_closest_word_can_be_refused(thresholds, targ
     assert ("Words that got worse" in str(refusal.value)) == (target == 0.001)
 
 
+def test_negatives_count_without_other_data(thresholds):
+    negatives = [
+        (say(word, "dara", take), RATE) for word in ("aa", "ee", "eia") for take in range(5)
+    ]
+    promotion = wordprint.promote("x", thresholds[0.9], negatives=negatives, force=True, check=True)
+    (test,) = (each for each in promotion.comparisons if each.measure == "negatives_accepted")
+    assert (test.gained, test.candidate > test.champion) == (0, True)
+
+
 def test_a_check_changes_nothing(thresholds):
     before = thresholds["store"].read_bytes()
-    assert wordprint.promote("x", thresholds[0.11], check=True).objection is None
+    assert wordprint.promote("x", thresholds[0.9], force=True, check=True).objection
     assert thresholds["store"].read_bytes() == before
 
 

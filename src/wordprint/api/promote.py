@@ -4,9 +4,7 @@ import logging
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
-from wordprint.api.inputs import Data
+from wordprint.api.inputs import Audio, Data
 from wordprint.api.predict import load
 from wordprint.base.errors import WordprintError
 from wordprint.inference.estimate import Estimate
@@ -18,13 +16,17 @@ from wordprint.tracking.names import CHALLENGER, CHAMPION
 from wordprint.tracking.registry import Registry
 from wordprint.tracking.store import Store
 
-_ENOUGH_OTHERS = 30  # clips of other sound; with fewer, made-up words are added
-_IMPOSTORS = 300
 _NAMED_WORDS = 10
 _FAULTS = {
     "accuracy": "is less accurate",
     "right_and_accepted": "gives fewer right answers",
     "false_accept": "accepts more other sound",
+    "negatives_accepted": "accepts more of the negatives",
+    "listens": "cannot listen",
+    "listening_missed": "misses more words in a stream",
+    "augmented_missed": "misses more words in a stream",
+    "false_alarms_per_hour": "raises more false alarms an hour",
+    "false_alarm_budget": "is set for more false alarms an hour",
 }
 
 log = logging.getLogger(__name__)
@@ -62,6 +64,7 @@ def promote(
     version: int | None = None,
     *,
     on: Data | None = None,
+    negatives: Audio = (),
     force: bool = False,
     check: bool = False,
     pattern: str | None = None,
@@ -82,7 +85,7 @@ def promote(
         return Promotion(name, version, [])
     load(f"models:/{name}/{version}")
     if rival and rival != version:
-        promotion = _contest(name, rival, version, on, pattern)
+        promotion = _contest(name, rival, version, on, negatives, pattern)
     else:
         log.warning("No champion of %s is left to compare with.", name)
         promotion = Promotion(name, version, [])
@@ -102,8 +105,11 @@ def promote(
 
 
 def _contest(
-    name: str, champion: int, version: int, on: Data | None, pattern: str | None
+    name: str, champion: int, version: int, on: Data | None, negatives: Audio, pattern: str | None
 ) -> Promotion:
+    from wordprint.api import comparisons
+    from wordprint.api.evaluate import unheard
+
     try:
         folders = [locate(f"models:/{name}/{number}").folder for number in (champion, version)]
         pair = list(map(load, folders))
@@ -115,7 +121,9 @@ def _contest(
         _contender("candidate", version, pair[1]),
     ]
     if on is not None:
-        old, new = _on_new_clips(pair, on, pattern)
+        with unheard(on, pair, pattern, negatives) as data:
+            old, new = comparisons.outcomes_on(pair, data.clips)
+            heard = comparisons.compare_listening(pair, data.clips, data.negatives)
         contenders = [
             replace(each, accuracy=outcomes.accuracy(), evidence="clips that neither trained on")
             for each, outcomes in zip(contenders, (old, new), strict=True)
@@ -130,18 +138,18 @@ def _contest(
                 "--on DATA, or use --force"
             )
             return Promotion(name, version, contenders, objection=objection)
-        old, new = stored
+        (old, new), others = stored, comparisons.unheard_negatives(pair, negatives)
+        heard = comparisons.compare_short_negatives(pair, others)
+        heard += comparisons.compare_listening(pair, None, others)
     if len(old.words.keys() & new.words.keys()) < gate.MIN_CLIPS:
         objection = (
             f"fewer than {gate.MIN_CLIPS} clips cannot show a difference; give more with "
             "--on DATA, or use --force"
         )
         return Promotion(name, version, contenders, objection=objection)
-    comparisons = [*gate.compare_words(old, new), *gate.compare_others(old, new)]
+    tests = [*gate.compare_words(old, new), *gate.compare_others(old, new), *heard]
     words = gate.worse_words(old, new)
-    return Promotion(
-        name, version, contenders, comparisons, words, _objection(version, comparisons, words)
-    )
+    return Promotion(name, version, contenders, tests, words, _objection(version, tests, words))
 
 
 def _contender(role: str, version: int, model: Recogniser) -> Contender:
@@ -156,7 +164,8 @@ def _objection(
     version: int, comparisons: Sequence[Comparison], words: Collection[str]
 ) -> str | None:
     faults = [
-        f"{_FAULTS[each.measure]} ({each.champion:.3f} to {each.candidate:.3f})"
+        _FAULTS[each.measure]
+        + f" ({each.champion:.3f} to {each.candidate:.3f})" * (each.measure != "listens")
         for each in comparisons
         if each.worse
     ]
@@ -168,29 +177,3 @@ def _objection(
         f"beside the champion, version {version} {' and '.join(faults)}.{where} "
         "Improve it, or use --force"
     )
-
-
-def _on_new_clips(pair: Sequence[Recogniser], data: Data, pattern: str | None) -> list[Outcomes]:
-    """A word that only one of them knows counts against the other."""
-    from wordprint.api.evaluate import unheard
-    from wordprint.training.evaluation import score
-    from wordprint.training.feature_cache import extract_clips
-    from wordprint.training.impostors import impostors
-
-    with unheard(data, pair, pattern) as new:
-        corpus = new.clips
-        scored = [score(model, corpus) for model in pair]
-        if not (taught := (scored[0].truth >= 0) | (scored[1].truth >= 0)).any():
-            raise WordprintError(
-                "neither version knows any word of that data, so it cannot compare them"
-            )
-        count = _IMPOSTORS if np.sum(~taught) < _ENOUGH_OTHERS else 0
-        made = impostors(corpus, np.flatnonzero(corpus.spoken), count)
-    outcomes = []
-    for model, own in zip(pair, scored, strict=True):
-        accepted = own.accepted[~taught].tolist()
-        if made:
-            features = extract_clips(model.setup.family, made, local=True)
-            accepted += model.decide(features).accepted.tolist()
-        outcomes.append(Outcomes.of(own, taught, {str(n): a for n, a in enumerate(accepted)}))
-    return outcomes

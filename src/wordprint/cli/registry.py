@@ -5,7 +5,7 @@ from argparse import Namespace
 from typing import Any
 
 import wordprint
-from wordprint.cli.options import MODEL_HELP, add_command, add_pattern, positive_int
+from wordprint.cli.options import MODEL_HELP, add_command, add_negatives, add_pattern, positive_int
 from wordprint.cli.output import INTERVAL, emit, emit_for_scripts, estimate_fields
 
 log = logging.getLogger(__name__)
@@ -24,6 +24,7 @@ def add_commands(commands: Any) -> None:
     parser.add_argument(
         "--check", action="store_true", help="change nothing, and exit as the promotion would"
     )
+    add_negatives(parser)
     add_pattern(parser)
 
     parser = add_command(commands, rollback, "restore the champion before")
@@ -67,7 +68,9 @@ def models(arguments: Namespace) -> None:
 def promote(arguments: Namespace) -> None:
     from wordprint.api.promote import RefusedError
 
-    options = {key: getattr(arguments, key) for key in ("on", "force", "check", "pattern")}
+    options = {
+        key: getattr(arguments, key) for key in ("on", "negatives", "force", "check", "pattern")
+    }
     try:
         _show(wordprint.promote(arguments.name, arguments.version, **options), arguments.form)
     except RefusedError as refusal:
@@ -78,7 +81,7 @@ def promote(arguments: Namespace) -> None:
 def _show(promotion: Any, form: str | None) -> None:
     """A row for each version. The candidate's also holds the tests, which a person gets apart."""
     columns = ["role", "version", "features", "accuracy", *INTERVAL, "evidence"]
-    tests = [vars(each) | {"worse": each.worse} for each in promotion.comparisons]
+    tests = list(map(vars, promotion.comparisons))
     rows = [
         {test["measure"]: test[contender.role] for test in tests}
         | vars(contender)

@@ -61,13 +61,11 @@ class Comparison:
     measure: str
     champion: float
     candidate: float
-    lost: int  # the cases that only the champion got right
-    gained: int  # and those that only the candidate did
-    p: float | None  # the chance that an equal version loses by as much; None for a setting
-
-    @property
-    def worse(self) -> bool:
-        return self.lost > self.gained if self.p is None else self.p < ALPHA
+    worse: bool
+    # The rest are a paired test's, and are missing where two models' own estimates are compared.
+    lost: int | None = None  # the cases that only the champion got right
+    gained: int | None = None  # and those that only the candidate did
+    p: float | None = None  # the chance that an equal version loses by as much
 
 
 def compare_words(old: Outcomes, new: Outcomes) -> list[Comparison]:
@@ -80,7 +78,9 @@ def compare_words(old: Outcomes, new: Outcomes) -> list[Comparison]:
         lost, gained = before & ~after, after & ~before
         p = min(mcnemar(lost.sum(), gained.sum()), _sign_flip(lost, gained, words))
         was, now = (Estimate.balanced(hits, words).value for hits in (before, after))
-        comparisons.append(Comparison(measure, was, now, int(lost.sum()), int(gained.sum()), p))
+        comparisons.append(
+            Comparison(measure, was, now, p < ALPHA, int(lost.sum()), int(gained.sum()), p)
+        )
     return comparisons
 
 
@@ -95,9 +95,8 @@ def compare_errors(
 ) -> Comparison:
     """Two sets of errors, made on `out_of` clips or hours."""
     lost, gained = len({*new} - {*old}), len({*old} - {*new})
-    return Comparison(
-        measure, len(old) / out_of, len(new) / out_of, lost, gained, mcnemar(lost, gained)
-    )
+    p = mcnemar(lost, gained)
+    return Comparison(measure, len(old) / out_of, len(new) / out_of, p < ALPHA, lost, gained, p)
 
 
 def worse_words(old: Outcomes, new: Outcomes) -> dict[str, tuple[float, float]]:
