@@ -81,7 +81,7 @@ def promote(arguments: Namespace) -> None:
 def _show(promotion: Any, form: str | None) -> None:
     """A row for each version. The candidate's also holds the tests, which a person gets apart."""
     columns = ["role", "version", "features", "accuracy", *INTERVAL, "evidence"]
-    tests = list(map(vars, promotion.comparisons))
+    tests: list[dict[str, Any]] = list(map(vars, promotion.comparisons))
     rows = [
         {test["measure"]: test[contender.role] for test in tests}
         | vars(contender)

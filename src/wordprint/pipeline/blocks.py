@@ -69,13 +69,12 @@ def fit() -> None:
             tags={"best": str(method == best).lower()},
         )
     metrics = {method: summarise(done.outcomes) for method, done in trained.items()}
-    first = next(iter(trained[best].outcomes.values()))
     outputs.save_results(
         "blocks",
         metrics,
         block_section(name, corpus, trained, best),
         synthetic=corpus.synthetic,
-        headline={"accuracy": first.estimate().value, "holdout_f1": metrics[best]["holdout_f1"]},
+        headline={"holdout_f1": metrics[best]["holdout_f1"]},
     )
 
 

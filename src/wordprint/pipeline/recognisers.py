@@ -109,7 +109,7 @@ def transfer(name: str) -> None:
 
 def _headline(scored: Evaluated | None) -> dict[str, float]:
     estimates = scored.estimates() if scored else {}
-    shown = ("accuracy", "right_and_accepted", "false_accept")
+    shown = ("balanced_accuracy", "right_and_accepted", "false_accept")
     return {name: estimates[name].value for name in shown if name in estimates}
 
 
