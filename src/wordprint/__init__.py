@@ -62,7 +62,7 @@ __all__ = [
     "train",
     "ui",
 ]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def __getattr__(name: str) -> Any:
