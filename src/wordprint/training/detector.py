@@ -8,6 +8,7 @@ import numpy as np
 from wordprint.audio.clip import Clip
 from wordprint.base.arrays import Bools, Floats, Ints
 from wordprint.base.parallel import parallel_map, progress
+from wordprint.base.space import extremes
 from wordprint.datasets.listing import Finding
 from wordprint.inference.detector import Detector, Keyword
 from wordprint.inference.estimate import Estimate, Rate
@@ -23,7 +24,7 @@ from wordprint.training.search import Search
 from wordprint.training.tuning import SCORE, Trial, run_search
 
 _TAKES_A_WORD = 12, 60  # the fewest and the most
-_ENOUGH = 5  # recordings of a word, with which its typed clips are not needed
+_ENOUGH = 5  # recordings of a word, with which it can be tuned and needs no typed clips
 _WAKES = 200  # of the fine stage in an hour of speech, for one word; more words add a few
 _DISTINCT = 0.42  # a word whose like comes higher 4 times an hour is heard only between pauses
 _HELD_BY = 0.5  # and so is one that scores this within another word
@@ -139,6 +140,8 @@ def _tune(
         return {SCORE: round(-_MISS_COST * misses - passes, 6)}
 
     search = Search.parse("listening", recipe.strictness)
+    if np.median(np.bincount(data.labels)) < _ENOUGH:  # too few to say how far a word strays
+        search = replace(search, space={key: extremes(c)[0] for key, c in search.space.items()})
     inputs = data.fingerprint, [keyword.threshold for keyword in keywords]
     return run_search(search, objective, inputs=inputs, seed=recipe.seed)
 

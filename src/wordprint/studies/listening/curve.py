@@ -47,7 +47,7 @@ class Curve:
             axes.set_xscale("symlog", linthresh=0.1)
             axes.xaxis.set_major_formatter("{x:g}")
             axes.set(xlabel="false alarms an hour", ylabel="share missed", title=title)
-            axes.set(xlim=(0, None), ylim=(0, None))
+            axes.set(xlim=(0, 2 * max(*self.false_alarms, *self.estimated)), ylim=(-0.005, None))
             axes.legend()
 
 
