@@ -11,8 +11,8 @@ from wordprint.matching.background import background
 from wordprint.matching.dtw import BY_ROW, IMPOSSIBLE, accumulate, peaks
 from wordprint.matching.index import SCALE
 
-FALSE_HITS = 4  # an hour of speech, for each query
-
+_FALSE_HITS = 3  # an hour of speech: aimed low, so that most queries stay under 5
+_TYPICAL = 0.46  # the threshold of an ordinary word
 _CHUNK = 8192  # frames matched at a time, which stay in the processor's cache
 _PIECE = 128  # multiplied at a time: so few that BLAS neither copies them nor wakes its threads
 _ENDS = 64  # whose starts are sought at a time
@@ -27,8 +27,11 @@ class Match:
 
 
 def default_threshold(query: Floats) -> float:
-    """A short or common-sounding query needs a higher score than a long and rare one."""
-    return background("words").threshold(query, FALSE_HITS)
+    """A short or common-sounding query needs a higher score than a long and rare one.
+
+    It goes only half way from a typical threshold, as such a query's true hits score higher too.
+    """
+    return round((_TYPICAL * background("words").threshold(query, _FALSE_HITS)) ** 0.5, 4)
 
 
 def find(
