@@ -41,7 +41,7 @@ def results_view(experiment: str) -> str:
     recognisers = ["unseen_speaker_balanced_accuracy", "held_out_clip_balanced_accuracy"]
     metrics = [*_RESULTS.get(experiment, recognisers), "selection_score"]
     columns = ["tags.`winner`", *(f"metrics.`{name}`" for name in metrics), "attributes.`Models`"]
-    return json.dumps({"selectedColumns": columns, "columnWidths": {"attributes.`Run Name`": 340}})
+    return json.dumps({"selectedColumns": columns})
 
 
 def of_run(summary: str, model_id: str) -> str:
