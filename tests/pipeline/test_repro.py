@@ -3,6 +3,7 @@
 import re
 import shutil
 import sqlite3
+import sys
 from collections import defaultdict
 from contextlib import closing
 
@@ -82,6 +83,20 @@ def test_a_new_clip_or_new_code_leaves_nothing_stale(done):
     before = (done / "data/trials/toy.json").read_text()
     repro(done, "tune@toy")
     assert (done / "data/trials/toy.json").read_text() != before
+
+
+def test_an_edit_to_the_drawing_code_redraws_and_a_comment_does_not_even_that(done):
+    def journals():
+        return {path: path.read_bytes() for path in done.glob(".wordprint/journals/*.log")}
+
+    source, trials, before = done / "src/wordprint/base/drawing.py", journals(), stored(done)
+    source.write_text(source.read_text() + "\n# A comment.\n")
+    assert (repro(done).ran, stored(done)) == ({"code"}, before)
+    source.write_text(source.read_text().replace('"font.size": 9', '"font.size": 10'))
+    assert repro(done, "recogniser@toy").ran == {"code", "recogniser@toy"}
+    assert "speakers.png" in run("git", "status", "--porcelain").stdout
+    run(sys.executable, "src/stage.py", "publish", "finish")
+    assert (journals(), stored(done)) == (trials, before)
 
 
 def test_an_experiment_logs_to_the_workspaces_store_and_registers_nothing(done):
