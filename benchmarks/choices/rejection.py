@@ -11,15 +11,15 @@ from wordprint.training import fit
 from wordprint.training.calibration import fit_rejection
 from wordprint.training.data import TrainingData
 from wordprint.training.presets import search_space, untuned
+from wordprint.training.recipe import FALSE_ACCEPT
 
 CORPORA = ["arabic", "mandarin"]
 VOCABULARIES, DRAWS, ENROLLED, WORDS = [1, 3, 10], 4, 10, 20
-RULES = list(itertools.product([0.1, 0.05], [0, 0.5, 0.55, 0.6, 0.65, 0.7], [0, 0.02, 0.04]))
-FALSE_ACCEPTS = 0.05  # that a rule may give in the median task
+RULES = list(itertools.product([FALSE_ACCEPT], [0, 0.5, 0.55, 0.6, 0.65, 0.7], [0, 0.02, 0.04]))
 
 
 def threshold(corpora: Corpora) -> None:
-    """the rule that rejects fewest taught words, of those that let few other words through"""
+    """the floor with the fewest false accepts and false rejects together"""
     errors, defaults = defaultdict(list), untuned(search_space("encoder", {}, {}, 1))
     del defaults["trials"]
     for name in CORPORA:
@@ -48,8 +48,7 @@ def threshold(corpora: Corpora) -> None:
     costs = {}
     for rule in RULES:
         rates = {key[1:]: np.mean(own, axis=0) for key, own in errors.items() if key[0] == rule}
-        accepts, rejects = np.transpose(list(rates.values()))
-        costs[rule] = np.median(accepts) > FALSE_ACCEPTS, rejects.mean()
+        costs[rule] = np.sum(list(rates.values()))
         shown = ", ".join(f"{n} {size}: {a:.3f}/{r:.3f}" for (n, size), (a, r) in rates.items())
         print(f"{rule}: false accepts/rejects {shown}", flush=True)
     print(f"Chosen (false_accept, gap share, its growth): {min(costs, key=costs.get)}")

@@ -68,7 +68,9 @@ def require_examples(words: Sequence[str], listed: Sequence[str] = ()) -> None:
 def describe(corpus: Corpus) -> str:
     speakers = set(corpus.speakers) - {""}
     who = f"{len(speakers)} speaker{'s' * (len(speakers) != 1)}" if speakers else "speakers unknown"
-    return f"{len(set(corpus.words))} words, {who}, {len(corpus)} clips"
+    return (
+        f"{(count := len(set(corpus.words)))} word{'s' * (count != 1)}, {who}, {len(corpus)} clips"
+    )
 
 
 def log_findings(findings: Sequence[Finding]) -> None:

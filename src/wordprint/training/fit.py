@@ -25,9 +25,10 @@ from wordprint.training.warping import with_rivals
 _MAX_CALIBRATION = 6000  # clips
 _MAX_IMPOSTORS = 500
 # Shares of the median score of a word's own held-out clips.
-_GAP_SHARE = 0.6  # under which no threshold lies, for one word
+_GAP_SHARE, _LEAST_SHARE = 0.55, 0.5  # where the floor lies for one word, and at the lowest
 _GAP_GROWTH, _MANY_WORDS = 0.04, 10  # that each doubling of the words adds, up to so many
 _NEGATIVES_SHARE = 0.8  # the most that negatives can raise the threshold to
+_TAIL = 0.03  # of the held-out clips, that the floor may reject
 # Cosines that a new voice reaches. Held-out clips of one speaker, or of Piper, reach far more.
 _USUAL_SCORE, _TYPED_SCORE = 0.57, 0.4
 
@@ -137,7 +138,10 @@ def lowest_threshold(
     highest = (_TYPED_SCORE if typed else _USUAL_SCORE) * (1 + setup.warping.dtw_weight)
     own = np.clip(np.median(held.targets), 0, highest)
     words = min(len(set(held.labels)), _MANY_WORDS)
-    return float(own * (_GAP_SHARE + _GAP_GROWTH * np.log2(words)))
+    gap = own * (_GAP_SHARE + _GAP_GROWTH * np.log2(words))
+    # Where the words' scores trail far down, there is no gap to lie in.
+    tail = np.quantile(held.targets[held.targets > 0], _TAIL) if own else 0
+    return float(min(max(tail, _LEAST_SHARE * own), gap))
 
 
 def _card(data: TrainingData, rows: Ints, examples: Examples) -> Card:

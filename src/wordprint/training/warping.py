@@ -9,9 +9,9 @@ from wordprint.inference.classifiers.warping import Warping, half_lead, similari
 from wordprint.matching.templates import group_alike, rival
 
 _SAMPLE = 16  # sketches of a word whose medians set its limits
-_LEAD_ROOM = 0.18  # above the median: a short word can be as close to its half as to itself
-_MIN_LEAD = -0.03
-_PART_SHARE = 0.42  # of the median weakest part
+# From a word's median lead to its limit. A short word is nearly as close to its half as to itself.
+_LEADS = [-0.2, -0.1], [-0.03, 0.2]
+_PART_SHARE = 0.36  # of the median weakest part
 _NEAR = 0.35  # the similarity from which a negative becomes a word's rival
 
 
@@ -26,7 +26,7 @@ def fit_warping(settings: Warping, sketches: Floats, rows: Ints, labels: Ints) -
         leads.append(np.median(half_lead(some, template, similarity(some, template))))
         floors.append(np.median(weakest_part(some, template)))
     fitted.templates_ = np.concatenate(templates)
-    fitted.leads_ = np.maximum(np.array(leads) + _LEAD_ROOM, _MIN_LEAD)
+    fitted.leads_ = np.interp(leads, *_LEADS)
     fitted.floors_ = np.array(floors) * _PART_SHARE
     return with_rivals(fitted, sketches[:0])
 

@@ -26,7 +26,7 @@ class Warping(Classifier):
     of the user's negatives, and `rival_words_` the places of the words that they came near.
     """
 
-    dtw_weight: Annotated[float, Ge(0)] = 1.0
+    dtw_weight: Annotated[float, Ge(0)] = 0.5
 
     def vetoes(self, sketches: Floats, words: int) -> Bools:
         """(rows, words): where a clip is half of a word, lacks a part, or is nearer to a rival."""
