@@ -100,13 +100,17 @@ class Encoder(Family):
         self._own_whitening = Projection.read(files[_WHITENING]) if self.sketch else None
 
     @property
+    def sketch_kind(self) -> Frames:
+        return _SKETCHES[self.size][1]
+
+    @property
     def _network(self) -> WhisperEncoder:
         depth = max(self.layer, _SKETCHES[self.size][0]) if self.sketch else self.layer
         return self._own or pretrained(self.size, depth)
 
     @property
     def _whitening(self) -> Projection:
-        return self._own_whitening or projection(_SKETCHES[self.size][1])
+        return self._own_whitening or projection(self.sketch_kind)
 
     @property
     def _sketch_width(self) -> int:

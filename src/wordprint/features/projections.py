@@ -50,6 +50,12 @@ def projection(kind: Frames = "words") -> Projection:
     return Projection.read(projection_file(kind).read_bytes())
 
 
+@cache
+def noise_centroids(kind: Frames) -> Floats:
+    """Unit frames that stand for everyday noises: barks, sneezes, engines and the like."""
+    return safetensors.numpy.load_file(REFERENCE / "noises.safetensors")[kind]
+
+
 def pool_frames(frames: Floats, steps: int) -> Floats:
     """A word at `steps` even moments, each a smooth average of the frames near it."""
     times = (np.arange(len(frames)) + 0.5) / len(frames)

@@ -13,7 +13,7 @@ SLACK = 0.2  # how far the weakest part may lie under the score, at most
 
 _PARTS, _MIN_PART = 4, 7  # a part is a quarter of the word, or so many frames
 _PAUSE_WEIGHT = 0.5
-_RIVAL_MARGIN = 0.02  # by which the word must beat its rivals
+_RIVAL_MARGIN = 0.04  # by which the word must beat its rivals
 _RIVAL_WEIGHT = 4  # of what it lacks of that
 _MAX_RIVALS = 12  # that negatives give one template
 _ALIKE = 0.15  # the cosine between two negatives' departures from the word, in one group

@@ -7,12 +7,18 @@ from pathlib import Path
 import numpy as np
 
 from wordprint.audio.clip import Clip
+from wordprint.audio.folders import find_audio
 from wordprint.datasets.corpus import Corpus
 from wordprint.datasets.ingest import ingest
 from wordprint.datasets.layouts import list_recordings
 from wordprint.pipeline.outputs import open_corpus
-from wordprint.studies.listening.streams import half_noisy, read_noise, read_utterances
-from wordprint.studies.matching.calibration import make_listening, make_search, typed_words
+from wordprint.studies.listening.streams import half_noisy, read_all, read_noise, read_utterances
+from wordprint.studies.matching.calibration import (
+    make_listening,
+    make_noises,
+    make_search,
+    typed_words,
+)
 from wordprint.studies.matching.reference import make_projection, make_thresholds
 from wordprint.studies.matching.retrieval import read_spoken
 
@@ -39,6 +45,7 @@ def make(folder: str) -> None:
     speech = list(read_utterances(shared / "listening/speech/reference"))
     noise = read_noise(shared / "listening/noise/reference")
     make_listening(list(half_noisy(speech, noise)), words)
+    make_noises(map(read_all, find_audio(shared / "listening/noise/reference")))
     spoken = [each for each in read_spoken(shared / "search/words.csv") if each.word not in scored]
     make_search(speech, words, spoken)
 

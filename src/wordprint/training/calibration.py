@@ -9,6 +9,7 @@ from wordprint.inference.calibration import Rejection, softmax
 from wordprint.inference.classifiers.classifier import UNTRAINED
 
 _TAUGHT_SHARE = 0.9  # of the clips that a model will hear, assumed for the confidence
+_FEWEST = 20  # scores of each kind
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,9 @@ def fit_rejection(
     targets, *impostors = (kind[kind > UNTRAINED] for kind in (targets, *impostors))
     levels = (float(np.quantile(kind, 1 - false_accept)) for kind in impostors if len(kind))
     others = np.concatenate(impostors)
+    # A veto's 0 says nothing of how the odds rise with the score, and would flatten the curve.
+    if min(np.count_nonzero(targets), np.count_nonzero(others)) >= _FEWEST:
+        targets, others = targets[targets != 0], others[others != 0]
     both = np.concatenate([targets, others])
     taught = np.arange(len(both)) < len(targets)
     shares = np.where(taught, _TAUGHT_SHARE / len(targets), (1 - _TAUGHT_SHARE) / len(others))

@@ -42,7 +42,7 @@ class Examples:
         rows = np.flatnonzero((wanted | (self.origins == "typed")) & self.spoken)
         family, warping = replace(setup.family), setup.warping
         if warping and isinstance(family, Encoder):
-            warping = fit_warping(warping, family.sketches(self.matrix), rows, self.labels[rows])
+            warping = fit_warping(warping, family, self.matrix, rows, self.labels[rows])
             matrix = family.project(self.matrix)[rows]  # which spares copying the sketches
         else:
             matrix = self.matrix[rows]

@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from wordprint.base.arrays import Floats, Ints, l2_normalise
+from wordprint.features import Encoder
+from wordprint.features.projections import noise_centroids
 from wordprint.inference.classifiers.warping import Warping, half_lead, similarity, weakest_part
 from wordprint.matching.templates import group_alike, rival
 
@@ -15,10 +17,13 @@ _PART_SHARE = 0.36  # of the median weakest part
 _NEAR = 0.35  # the similarity from which a negative becomes a word's rival
 
 
-def fit_warping(settings: Warping, sketches: Floats, rows: Ints, labels: Ints) -> Warping:
-    """From some `rows` of the sketches, whose words are `labels`."""
+def fit_warping(
+    settings: Warping, family: Encoder, matrix: Floats, rows: Ints, labels: Ints
+) -> Warping:
+    """From some `rows` of the family's features, whose words are `labels`."""
     fitted, templates, leads, floors = replace(settings), [], [], []
-    fitted.classes_ = np.unique(labels)
+    sketches, fitted.classes_ = family.sketches(matrix), np.unique(labels)
+    fitted.noises_ = noise_centroids(family.sketch_kind)
     for word in fitted.classes_:
         own = sketches[rows[labels == word]]
         templates.append(template := l2_normalise(own.mean(axis=0, keepdims=True)))

@@ -14,6 +14,7 @@ from wordprint.matching.dtw import accumulate
 
 _BAND = 2  # steps that a sound may lie from its place in the template
 _PART = 3  # steps
+_NOISE_LEAD = 0.05  # by which a clip may be more like everyday noises than like the word
 _ROWS = 64  # that are warped at a time
 
 
@@ -24,15 +25,21 @@ class Warping(Classifier):
     For each word, `templates_` has the mean sketch, `leads_` how much closer a clip may be to half
     of it than to the whole, and `floors_` how weak the weakest part may be. `rivals_` are sketches
     of the user's negatives, and `rival_words_` the places of the words that they came near.
+    `noises_` are frames of everyday noises.
     """
 
     dtw_weight: Annotated[float, Ge(0)] = 0.5
 
     def vetoes(self, sketches: Floats, words: int) -> Bools:
-        """(rows, words): where a clip is half of a word, lacks a part, or is nearer to a rival."""
+        """(rows, words): where a clip is half of a word, lacks a part, or is more like noise.
+
+        A clip that is nearer to one of a word's rivals is vetoed too.
+        """
         own = similarity(sketches, self.templates_)
         refused = half_lead(sketches, self.templates_, own) > self.leads_
         refused |= weakest_part(sketches, self.templates_) < self.floors_
+        noisy = (sketches @ self.noises_.T).max(axis=2).mean(axis=1, keepdims=True)
+        refused |= noisy > own + _NOISE_LEAD
         if len(self.rivals_):
             nearer = similarity(sketches, self.rivals_) > own[:, self.rival_words_]
             refused |= nearer @ (self.rival_words_[:, None] == np.arange(len(self.classes_)))

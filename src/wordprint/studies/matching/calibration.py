@@ -1,8 +1,10 @@
 """Fit the backgrounds of search and listening, by trying many templates on real speech."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
+import safetensors.numpy
+from sklearn.cluster import KMeans
 
 from wordprint.audio import synthesis
 from wordprint.audio.clip import Clip
@@ -10,7 +12,8 @@ from wordprint.audio.decode import RATE
 from wordprint.base.arrays import Floats, l2_normalise
 from wordprint.base.parallel import parallel_map, progress
 from wordprint.datasets.generated import QUICK_VOICES, background_words
-from wordprint.features.projections import Frames, projection, projection_file
+from wordprint.features import Encoder
+from wordprint.features.projections import REFERENCE, Frames, projection, projection_file
 from wordprint.matching.compare import dtw_barycentre
 from wordprint.matching.frames import window_frames, word_frames
 from wordprint.matching.index import encode_stream
@@ -27,11 +30,13 @@ from wordprint.studies.matching.background import (
 )
 from wordprint.studies.matching.retrieval import Occurrence
 from wordprint.training.enrolment import enrol, record
+from wordprint.training.feature_cache import extract_clips
 
 Words = Mapping[str, Sequence[Clip]]
 
 _WIDTHS: dict[Frames, int] = {"coarse": 192, "fine": 256}
 _TAKES = 18
+_NOISES = 24  # centroids
 _CUTS = 200  # queries from running speech
 _MIN_CUT = 0.3  # seconds; shorter words are mostly "the" and "of"
 
@@ -79,6 +84,17 @@ def make_search(
     queries += [(word, word_frames(clip, 0)) for word, clip in _cuts(spoken)]
     speech = Speech.of(index.astype(np.float32), utterances)
     _calibrate("words", speech, [(word, Template.of(frames)) for word, frames in queries])
+
+
+def make_noises(sounds: Iterable[Floats]) -> None:
+    """The k-means centroids of the moments of noises that could be taken for a word."""
+    cuts = (s[at : at + 3 * RATE // 2] for s in sounds for at in range(0, len(s) - RATE, 2 * RATE))
+    clips, found = [c for c in map(Clip.from_samples, cuts) if c.status == "ok"], {}
+    for family in Encoder(size="tiny", layer=2, sketch=True), Encoder(size="base", sketch=True):
+        moments = np.concatenate(family.sketches(extract_clips(family, clips, local=True)))
+        centres = KMeans(_NOISES, random_state=0).fit(moments).cluster_centers_
+        found[str(family.sketch_kind)] = np.ascontiguousarray(l2_normalise(centres))
+    (REFERENCE / "noises.safetensors").write_bytes(safetensors.numpy.save(found))
 
 
 def _cuts(spoken: Sequence[Occurrence]) -> Iterator[tuple[str, Clip]]:
