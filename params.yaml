@@ -143,6 +143,7 @@ recognisers:
       span: 3
       seconds: 0.8
       sketch: true
+      dtw_weight: 0  # the tiny encoder's sketch only vetoes
       augmented: [false, true]
       classifier: blend
       shrinkage: 0.25

@@ -28,6 +28,7 @@ _MAX_IMPOSTORS = 500
 _GAP_SHARE, _LEAST_SHARE = 0.55, 0.5  # where the floor lies for one word, and at the lowest
 _GAP_GROWTH, _MANY_WORDS = 0.04, 10  # that each doubling of the words adds, up to so many
 _NEGATIVES_SHARE = 0.8  # the most that negatives can raise the threshold to
+_ENOUGH_WORDS = 5  # to stand in for untaught ones
 _TAIL = 0.03  # of the held-out clips, that the floor may reject
 # Cosines that a new voice reaches. Held-out clips of one speaker, or of Piper, reach far more.
 _USUAL_SCORE, _TYPED_SCORE = 0.57, 0.4
@@ -132,12 +133,13 @@ def lowest_threshold(
     """A floor, since with few words the stand-ins for other words are too easy."""
     if not can_whiten(setup, examples.matrix):
         return UNTRAINED
-    if not setup.warping:
-        return 0.0  # a clip under 0 points away from its word
+    words = min(len(set(held.labels)), _MANY_WORDS)
+    # Pooled scores alone are centred on the background words: under 0, a clip points away.
+    if not setup.warping or (not setup.warping.dtw_weight and words >= _ENOUGH_WORDS):
+        return 0.0
     # In the gap under the words' own scores, but within reach of a voice that was not heard.
     highest = (_TYPED_SCORE if typed else _USUAL_SCORE) * (1 + setup.warping.dtw_weight)
     own = np.clip(np.median(held.targets), 0, highest)
-    words = min(len(set(held.labels)), _MANY_WORDS)
     gap = own * (_GAP_SHARE + _GAP_GROWTH * np.log2(words))
     # Where the words' scores trail far down, there is no gap to lie in.
     tail = np.quantile(held.targets[held.targets > 0], _TAIL) if own else 0
