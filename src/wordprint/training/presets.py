@@ -9,7 +9,6 @@ TRIALS = 6
 FAST: Space = {
     "size": "tiny", "layer": 2, "pooling": "trend", "seconds": 0, "augmented": [False, True],
     "classifier": "blend", "shrinkage": 0.25, "rival_weight": 0.5, "svm_weight": 0.03,
-    "dtw_weight": 0,
 }  # fmt: skip
 TYPED: Space = {"layer": 6, "span": 3, "margin": 0.1, "rival_weight": 0.5}
 # A default layer suits one size of encoder, and a default span one layer.
@@ -28,7 +27,8 @@ def search_space(features: str, preset: Space, settings: Space, trials: int) -> 
     section |= {key: preset[key] for key in preset if any(key in s.settings for s in setups)}
     for key in filter(settings.__contains__, _IMPLIED):
         section |= _IMPLIED[key]
-    if settings.get("size") == "tiny":  # its sketch follows the voice too much to add to a score
+    # The tiny encoder's sketch follows the voice too much to be added to a score.
+    if features == "encoder" and {**preset, **settings}.get("size") == "tiny":
         section["dtw_weight"] = 0
     if "small" in extremes(settings.get("size", "")):
         section["sketch"] = False

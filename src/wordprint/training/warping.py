@@ -14,6 +14,8 @@ _SAMPLE = 16  # sketches of a word whose medians set its limits
 # From a word's median lead to its limit. A short word is nearly as close to its half as to itself.
 _LEADS = [-0.2, -0.1], [-0.03, 0.2]
 _PART_SHARE = 0.36  # of the median weakest part
+# A coarse sketch loses much of its likeness with another microphone, so it vetoes half as readily.
+_STRICTNESS = {"fine": 1.0, "coarse": 0.5}
 _NEAR = 0.35  # the similarity from which a negative becomes a word's rival
 
 
@@ -23,7 +25,8 @@ def fit_warping(
     """From some `rows` of the family's features, whose words are `labels`."""
     fitted, templates, leads, floors = replace(settings), [], [], []
     sketches, fitted.classes_ = family.sketches(matrix), np.unique(labels)
-    fitted.noises_ = noise_centroids(family.sketch_kind)
+    strictness = _STRICTNESS[family.sketch_kind]
+    fitted.noises_ = noise_centroids(family.sketch_kind) * np.float32(strictness)
     for word in fitted.classes_:
         own = sketches[rows[labels == word]]
         templates.append(template := l2_normalise(own.mean(axis=0, keepdims=True)))
@@ -32,7 +35,7 @@ def fit_warping(
         floors.append(np.median(weakest_part(some, template)))
     fitted.templates_ = np.concatenate(templates)
     fitted.leads_ = np.interp(leads, *_LEADS)
-    fitted.floors_ = np.array(floors) * _PART_SHARE
+    fitted.floors_ = np.array(floors) * _PART_SHARE * strictness
     return with_rivals(fitted, sketches[:0])
 
 
