@@ -130,7 +130,8 @@ def test_a_folder_too_small_for_the_studies_still_gets_a_recogniser(project):
     assert (
         "the block study needs 6" in read_json(project / "reports/blocks/metrics.json")["skipped"]
     )
-    assert (project / "reports/README.md").read_text().count("Skipped:") == 2
+    report = (project / "reports/README.md").read_text()
+    assert re.findall("## (.*)\n\nSkipped:", report) == ["Listening: toy", "Blocks", "Pairs"]
     assert stored(project)[1] == [("toy", "champion", 1)]
 
 

@@ -86,6 +86,6 @@ def skip(study: str, reason: str, *, synthetic: bool) -> None:
     save_results(
         study,
         {"skipped": reason},
-        f"## {study.capitalize()}\n\nSkipped: {markdown.text(reason)}.\n",
+        f"## {study.capitalize().replace('/', ': ')}\n\nSkipped: {markdown.text(reason)}.\n",
         synthetic=synthetic,
     )
