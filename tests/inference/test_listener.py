@@ -117,6 +117,14 @@ def test_steady_noise_is_not_encoded_and_the_past_is_forgotten():
     assert len(hops[-1].sounds) == len(hops[-1].spectra) == HISTORY
 
 
+@pytest.mark.parametrize(("words", "isolated"), [(["aia"], True), (["aia"] * 6, False)])
+def test_only_a_short_sound_between_pauses_is_isolated(words, isolated):
+    samples = np.pad(talk(*words, pause=0)[0], 2 * RATE)
+    noisy = samples + np.random.default_rng(0).normal(0, 0.005, len(samples))
+    hops = Hops(None).push(noisy)[8:]
+    assert any(hop.isolated for hop in hops) == isolated
+
+
 @pytest.mark.parametrize(
     ("samples", "rate", "message"),
     [([np.nan], RATE, "finite"), (["a"], RATE, "not samples"), ([0.0], 16, "rate of 16 Hz")],

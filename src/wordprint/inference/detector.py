@@ -22,6 +22,7 @@ NEAR = 0.08  # a score this close under its threshold is a near miss
 SETTLE = 6  # frames that must follow a match before it counts as complete
 
 _MIN_WINDOW = 7  # hops
+_EAGER = 0.08  # off the wake of a word between pauses, for a sound that stands alone
 _OVERLAP = 4  # frames that a word may share with the one before
 _LONGER = 10  # frames by which one word must outlast another that it holds
 
@@ -94,6 +95,7 @@ class Spotter:
         self._keywords = detector.keywords
         self._coarse = StreamingDTW([keyword.coarse for keyword in self._keywords])
         self._wakes = np.array([keyword.wake for keyword in self._keywords])
+        self._eager = np.array([_EAGER * bool(keyword.fine.pause) for keyword in self._keywords])
         self._window = detector.window
         self._scores = np.zeros(len(self._keywords))  # the coarse stage's best in the last hop
         self._pending: list[Keyword] = []  # to be heard again with the next hop
@@ -130,7 +132,7 @@ class Spotter:
             self._scores = self._coarse.advance(self._skipped.coarse).max(axis=0)
             self._skipped = None
         before, self._scores = self._scores, self._coarse.advance(hop.coarse).max(axis=0)
-        rising = self._scores > np.maximum(self._wakes, before)
+        rising = self._scores > np.maximum(self._wakes - self._eager * hop.isolated, before)
         return [self._keywords[place] for place in np.flatnonzero(rising)]
 
     def _match(self, keyword: Keyword, hop: Hop) -> Spot | None:

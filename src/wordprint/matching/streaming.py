@@ -30,6 +30,7 @@ _GATE_BLOCKS, _GATE_BANDS = 4, 16  # of a hop's spectrogram, in which power is s
 _GATE_MEMORY = 8  # hops whose quietest block is a band's floor
 _GATE_RISE = 10 ** (9 / 10)
 _GATE_HOLD = 2  # hops after the last sound: enough for the pause that ends a word
+_ISOLATED_HOPS, _PAUSE_DEPTH = 7, 10 ** (-12 / 10)
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,14 @@ class Hop:
         own = slice(-HOP_FRAMES - LOOKAHEAD, -LOOKAHEAD)
         frames = self.encoders.coarse(np.concatenate(self.spectra[-_COARSE_HOPS:]), own)
         return l2_normalise(frames[::2] + frames[1::2])
+
+    @cached_property
+    def isolated(self) -> bool:
+        """Whether the loudest recent sound had a hop of pause before it, and half a hop since."""
+        power = np.concatenate(self.spectra[-_ISOLATED_HOPS:])
+        halves = power.reshape(2 * _ISOLATED_HOPS, -1).sum(axis=1)
+        quiet = halves < _PAUSE_DEPTH * halves.max()
+        return bool(quiet[-1] and (quiet[:-1] & quiet[1:])[: halves.argmax()].any())
 
     def fine(self, hops: int) -> Floats:
         """A frame for every 20 ms of the last `hops`."""

@@ -26,7 +26,7 @@ from wordprint.training.tuning import SCORE, Trial, run_search
 _TAKES_A_WORD = 12, 60  # the fewest and the most
 _ENOUGH = 5  # recordings of a word, with which it can be tuned and needs no typed clips
 _WAKES = 200  # of the fine stage in an hour of speech, for one word; more words add a few
-_DISTINCT = 0.42  # a word whose like comes higher 4 times an hour is heard only between pauses
+_DISTINCT = 0.39  # a word whose like comes higher 4 times an hour is heard only between pauses
 _HELD_BY = 0.5  # and so is one that scores this within another word
 _NEW_VOICE = 0.12  # what a score is taken to lose on a speaker who was not enrolled
 _SOFTNESS = 0.03  # of the loss's step at the threshold
