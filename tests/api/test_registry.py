@@ -194,6 +194,9 @@ def test_a_run_explains_itself(client):
     assert figures == {"history", "importances", "slices"}
     model = client.get_logged_model(client.get_model_version("toy", "1").source.split("/")[1])
     assert (model.name, "toy" in model.tags["mlflow.modelVersions"]) == ("toy", True)
+    assert {metric.dataset_digest for metric in model.metrics} == {
+        run.data.tags["data_fingerprint"]
+    }
 
 
 def test_mistakes_can_be_heard_and_stay_out_of_an_export(toy, project):

@@ -58,8 +58,10 @@ def log_run(store: Store, client: MlflowClient, folder: Path, trials_end: float)
     run_id = run.info.run_id
     try:
         model = _log_model(client, run, record, folder / MODEL) if has_model else None
-        _log_values(client, run_id, record.params, record.metrics, model)
-        client.log_inputs(run_id, [_dataset(record)])
+        client.log_inputs(run_id, [data := _dataset(record)])
+        # A model's page lists the datasets that its metrics name.
+        about = {"dataset_name": data.dataset.name, "dataset_digest": data.dataset.digest}
+        _log_values(client, run_id, record.params, record.metrics, model_id=model, **about)
         _log_trials(client, run, record, tags, trials_end)
         if (folder / ARTIFACTS).exists():
             client.log_artifacts(run_id, str(folder / ARTIFACTS))
@@ -131,12 +133,12 @@ def _log_values(
     run_id: str,
     params: Mapping[str, Any],
     metrics: Mapping[str, float],
-    model: str | None = None,
+    **about: str | None,
 ) -> None:
     now = _ms(time.time())
     client.log_batch(
         run_id,
-        [Metric(key, value, now, 0, model_id=model) for key, value in metrics.items()],
+        [Metric(key, value, now, 0, **about) for key, value in metrics.items()],
         [Param(key, str(value)) for key, value in params.items()],
         [RunTag(_SETTINGS, json.dumps(params))],
     )
