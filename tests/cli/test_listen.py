@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -7,12 +8,11 @@ import numpy as np
 import pytest
 
 import wordprint
-from tests.processes import WORDPRINT, lines, started
+from tests.processes import ROOT, WORDPRINT, lines, run, started
 from tests.processes import wordprint as command
 from tests.voices import RATE, say, talk, write_wav
 from wordprint import WordprintError
 from wordprint.audio import microphone
-from wordprint.audio.wav import to_wav
 
 STREAM, MIDDLES = talk("esi", "ou")
 
@@ -54,11 +54,13 @@ def test_labels_and_clips_are_named_by_word_and_a_bad_file_costs_only_itself(
 def test_the_readme_goes_from_ten_recordings_to_a_word_heard_in_a_pipe(project):
     for take in range(10):
         write_wav(project / f"hey_kettle/{take}.wav", say("esiaou", "anna", take))
-    trained = command("train", "hey_kettle", "--name", "kettle")
-    assert "0.5 false alarms an hour: an estimate" in trained.stderr
+    readme = (ROOT / "README.md").read_text()
+    train = re.search("^wordprint train .*", readme, re.M)[0]
+    listen = re.search(r"\| wordprint listen [^#]*", readme)[0]
+    assert "0.5 false alarms an hour: an estimate" in run("sh", "-c", train).stderr
     samples, middles = talk("ss", "esiaou", "esi", speaker="anna")
-    listen = [*WORDPRINT, "listen", "-", "--model", "kettle", "--json"]
-    (heard,) = lines(subprocess.run(listen, input=to_wav(samples), capture_output=True, check=True))
+    write_wav(project / "room.wav", samples)
+    (heard,) = lines(run("sh", "-c", f"cat room.wav {listen} --json"))
     assert heard["word"] == "hey_kettle"
     assert heard["start"] < middles[1] < heard["end"]
 
