@@ -73,6 +73,14 @@ def test_a_near_phrases_false_alarms_teach_the_model_to_refuse_it(model, train):
     assert [finding.problem for finding in trained.listening.findings] == ["unreadable"]
 
 
+def test_a_lone_false_alarm_is_refused_and_raises_no_threshold(model, train):
+    alarm = say(NEAR, "anna", 50)
+    taught = train([(alarm, RATE)]).recogniser
+    assert (passes(model, [alarm]), passes(taught, [alarm])) == ((1, 1), (0, 0))
+    before, after = ([k.threshold for k in m.detector.keywords] for m in (model, taught))
+    assert after == before
+
+
 def test_evaluate_counts_negatives_as_clips_and_as_hours(model, project):
     write_corpus(project / "new", [PHRASE], speakers=["bo"], takes=[60, 61])
     write_wav(project / "new/_unknown_/1.wav", say("ss"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from wordprint.inference.estimate import Estimate, Rate
 from wordprint.inference.setup import Settings
 from wordprint.matching.background import background
 from wordprint.matching.streaming import Encoders
-from wordprint.matching.templates import SLACK
+from wordprint.matching.templates import SLACK, Template
 from wordprint.training.data import TrainingData
 from wordprint.training.enrolment import Enrolled, enrol, record
 from wordprint.training.negatives import HardNegative, folds, harden, mine
@@ -156,9 +157,12 @@ def _harden(
     hardened = []
     for place, (keyword, own) in enumerate(zip(detector.keywords, enrolled, strict=True)):
         aligned = [each.aligned[place] for each in found if place in each.aligned]
-        ceiling = float(np.median(own.held_scores(keyword.fine))) - _NEW_VOICE
-        hardened.append(harden(keyword, aligned, allowed, ceiling))
+        hardened.append(harden(keyword, aligned, allowed, partial(_ceiling, own)))
     return hardened
+
+
+def _ceiling(own: Enrolled, template: Template) -> float:
+    return float(np.median(own.held_scores(template))) - _NEW_VOICE
 
 
 def _missed(keywords: Sequence[Keyword], enrolled: Sequence[Enrolled]) -> Estimate:

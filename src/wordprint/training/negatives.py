@@ -1,6 +1,6 @@
 """Hard negative mining: what a detector nearly took for a word becomes that word's rivals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,7 +15,7 @@ from wordprint.datasets.negatives import Counted, cut_spans, unreadable
 from wordprint.features.whisper import FRAME
 from wordprint.inference.detector import NEAR, Detector, Keyword, Spotter
 from wordprint.matching.streaming import hops_of
-from wordprint.matching.templates import group_alike
+from wordprint.matching.templates import Template, group_alike
 
 _FOLDS = 3
 _MARGIN = 5  # frames around a negative's clip
@@ -52,19 +52,22 @@ def mine(detector: Detector, negatives: Sequence[Entry]) -> Mined:
     )
 
 
-def harden(keyword: Keyword, aligned: Sequence[Floats], allowed: int, ceiling: float) -> Keyword:
+def harden(
+    keyword: Keyword, aligned: Sequence[Floats], allowed: int, ceiling: Callable[[Template], float]
+) -> Keyword:
     """With rivals from these negatives, and a threshold that only `allowed` held-out ones pass.
 
-    The threshold never falls, and is not raised above `ceiling`, where the word itself would fail.
+    The threshold never falls, nor rises above the `ceiling` of the template with its rivals, where
+    the word itself would fail. A lone negative is its own rival, and says nothing of a rate.
     """
-    held = []
+    held, hardened = [], _with_rivals(keyword, aligned)
     for train, test in folds(len(aligned)):
         template = _with_rivals(keyword, [aligned[row] for row in train]).fine
         held += [template.score(aligned[row]) for row in test]
-    held.sort(reverse=True)
-    wanted = min(held[allowed] + 1e-4, ceiling) if len(held) > allowed else -1
-    threshold = round(max(keyword.threshold, wanted), 4)
-    return replace(_with_rivals(keyword, aligned), threshold=threshold)
+    if len(held) <= max(allowed, 1):
+        return hardened
+    wanted = min(sorted(held, reverse=True)[allowed] + 1e-4, ceiling(hardened.fine))
+    return replace(hardened, threshold=round(max(keyword.threshold, wanted), 4))
 
 
 def folds(count: int) -> Iterator[tuple[Ints, Ints]]:
