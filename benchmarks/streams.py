@@ -67,8 +67,10 @@ def listening(shared: Path, part: str = "test") -> Iterator[Figure]:
         oracle = np.sort([*alarms[name], *[-1] * 9])[::-1][int(hours)]
         yield Figure.share(f"{name}, oracle threshold for 1 an hour: found", margins > oracle)
     alarms, hours = _alarms(list(map(read_all, find_audio(root / "noise" / part))), models)
-    count = sum(np.sum(own > 0) for own in alarms.values())
-    yield Figure("noise alone, all models", count, str(Rate(count, hours * len(models))))
+    groups = {"phrases": [key for key in models if key not in found]} | {n: [n] for n in found}
+    for name, keys in groups.items():
+        count = sum(np.sum(alarms[key] > 0) for key in keys)
+        yield Figure(f"{name}: alarms in noise alone", count, str(Rate(count, hours * len(keys))))
 
 
 def phrases(root: Path, part: str, models: dict, speech, noise) -> Iterator[Figure]:

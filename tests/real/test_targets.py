@@ -65,6 +65,12 @@ def test_the_recognisers(reproduced):
     assert strangers["false_accept"] <= 0.1
 
 
+def test_barks_and_sneezes_are_not_heard_as_short_words(reproduced):
+    noises = SHARED / "listening/noise/test"
+    heard = command("listen", noises, "--model", "digits", "--json", cwd=reproduced)
+    assert len(lines(heard)) <= 2
+
+
 def test_comparing_and_searching(reproduced):
     found = metrics(reproduced, "matching")["encoder"]
     assert found["average_precision"] >= 0.8

@@ -120,7 +120,8 @@ def _pack_detector(
             arrays[f"detector.{stage}.{key}"] = array
     for place, keyword in enumerate(detector.keywords):
         fine = keyword.fine
-        for key, array in ("coarse", keyword.coarse), ("rows", fine.rows), ("rivals", fine.rivals):
+        own = {"rows": fine.rows, "rivals": fine.rivals, "noises": fine.noises}
+        for key, array in {"coarse": keyword.coarse, **own}.items():
             arrays[f"detector.{place}.{key}"] = np.ascontiguousarray(array)
         limits = {"wake": keyword.wake, "threshold": keyword.threshold}
         keywords.append({"word": keyword.word, "pause": fine.pause, "slack": fine.slack, **limits})
@@ -135,8 +136,8 @@ def _unpack_detector(
 
     keywords = []
     for place, own in enumerate(description["keywords"]):
-        coarse, rows, rivals = of(place, "coarse", "rows", "rivals")
-        fine = Template(rows, own["pause"], rivals, own["slack"])
+        coarse, rows, rivals, noises = of(place, "coarse", "rows", "rivals", "noises")
+        fine = Template(rows, own["pause"], rivals, noises, own["slack"])
         keywords.append(Keyword(own["word"], coarse, own["wake"], fine, own["threshold"]))
     graphs = {stage: files[name] for stage, name in description["encoders"].items()}
     projections = {stage: Projection(*of(stage, "origin", "axes")) for stage in graphs}

@@ -14,7 +14,8 @@ SLACK = 0.2  # how far the weakest part may lie under the score, at most
 _PARTS, _MIN_PART = 4, 7  # a part is a quarter of the word, or so many frames
 _PAUSE_WEIGHT = 0.5
 _RIVAL_MARGIN = 0.04  # by which the word must beat its rivals
-_RIVAL_WEIGHT = 4  # of what it lacks of that
+_NOISE_MARGIN = 0.1  # and everyday noises
+_RIVAL_WEIGHT = 4  # of what it lacks of either
 _MAX_RIVALS = 12  # that negatives give one template
 _ALIKE = 0.15  # the cosine between two negatives' departures from the word, in one group
 
@@ -34,11 +35,13 @@ class Template:
     rows: Floats  # unit frames
     pause: int  # the rows at each end that stand for the silence around the word
     rivals: Floats  # (rivals, rows, width): sounds that must not pass for the word, warped onto it
+    noises: Floats  # unit frames of everyday noises, which must not pass in any order
     slack: float = SLACK
 
     @classmethod
     def of(cls, rows: Floats, pause: int = 0) -> "Template":
-        return cls(l2_normalise(rows), pause, np.zeros((0, *rows.shape), np.float32))
+        none = np.zeros((0, *rows.shape), np.float32)
+        return cls(l2_normalise(rows), pause, none, none[:, 0])
 
     def align(self, frames: Floats) -> Alignment | None:
         """The best path, by subsequence DTW. There is none where the frames are too few."""
@@ -53,16 +56,18 @@ class Template:
         return Alignment(int(start), int(end), int(after), (frames[first] + frames[last]) / 2)
 
     def score(self, aligned: Floats) -> float:
-        """The mean cosine, held down by the weakest part and by any rival that comes close."""
-        cosines = np.vecdot(self.rows, aligned)
-        spoken = cosines[self.pause : len(cosines) - self.pause]
+        """The mean cosine, held down by the weakest part, and by a rival or noise that is close."""
+        cosines, word = np.vecdot(self.rows, aligned), slice(self.pause, len(aligned) - self.pause)
+        spoken = cosines[word]
         mean = (spoken.sum() + _PAUSE_WEIGHT * (cosines.sum() - spoken.sum())) / (
             len(spoken) + _PAUSE_WEIGHT * 2 * self.pause
         )
         part = min(max(len(spoken) // _PARTS, _MIN_PART), len(spoken))
         weakest = np.convolve(spoken, np.ones(part) / part, "valid").min()
         lead = np.vecdot(self.rivals, aligned).mean(axis=1).max(initial=-1) - cosines.mean()
-        penalty = _RIVAL_WEIGHT * max(lead + _RIVAL_MARGIN, 0)
+        noise = matmul_by_row(aligned[word], self.noises.T).max(axis=1, initial=-1)
+        noise_lead = noise.mean() - spoken.mean()
+        penalty = _RIVAL_WEIGHT * max(lead + _RIVAL_MARGIN, noise_lead + _NOISE_MARGIN, 0)
         return float(min(mean, weakest + self.slack) - penalty)
 
     def with_rivals(self, groups: Iterable[Sequence[Floats]]) -> "Template":

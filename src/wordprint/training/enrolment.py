@@ -8,6 +8,7 @@ import numpy as np
 from wordprint.audio.augment import augment, surround
 from wordprint.audio.clip import Clip
 from wordprint.base.arrays import Bools, Floats, l2_normalise
+from wordprint.features.projections import noise_centroids
 from wordprint.features.whisper import FRAME
 from wordprint.inference.detector import SETTLE, window_hops
 from wordprint.matching.compare import dtw_barycentre
@@ -90,6 +91,7 @@ def enrol(recorded: Recorded, *, paused: bool) -> Enrolled:
     takes, trim = [t for t in recorded.takes if t.alone or not paused], 0 if paused else PAUSE
     coarse = _average([take.coarse for take in takes], trim // 2, 0)
     fine = _average([take.fine for take in takes], trim, PAUSE - trim)
+    fine = replace(fine, noises=noise_centroids("fine"))
     clips = np.array([take.clip for take in takes])
 
     def leave_clip_out(template: Template, frames: list[Floats]) -> list[tuple[Floats, Floats]]:
