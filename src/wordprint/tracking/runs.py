@@ -66,7 +66,7 @@ def log_run(store: Store, client: MlflowClient, folder: Path, trials_end: float)
         if (folder / ARTIFACTS).exists():
             client.log_artifacts(run_id, str(folder / ARTIFACTS))
         client.set_terminated(run_id, end_time=_ms(now))
-    except BaseException:
+    except Exception:  # not Ctrl-C, which can stop a query halfway and leave SQLite's file locked
         with suppress(Exception):  # if the store is what failed, the next writer tidies up
             _discard(client, client.get_run(run_id))
         raise

@@ -105,6 +105,8 @@ class Store:
 
         logging.getLogger("mlflow").setLevel(logging.ERROR)
         logging.getLogger("alembic").setLevel(logging.ERROR)
+        for name in "mlflow.store.db", "sqlalchemy.pool":  # they log a traceback, then raise it
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             yield
         except (MlflowException, SQLAlchemyError) as error:
