@@ -1,4 +1,5 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 SHARED ?= ../shared
 VENV := $(CURDIR)/.venv
 export PATH := $(VENV)/bin:$(PATH)
@@ -43,12 +44,11 @@ dist: .venv/installed  ## Both wheels, in dist/: wordprint and wordprint-runtime
 	.venv/bin/uv build --quiet --wheel --out-dir dist runtime
 
 pins: .venv/installed  ## Pin what pyproject.toml asks for, keeping the pins that still fit
-	.venv/bin/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+	.venv/bin/uv pip compile --quiet --universal --python-version $(VERSION) --no-header --no-annotate \
 		--all-extras --group test pyproject.toml -o requirements.txt
 
-.venv/installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed")'
-	test -x .venv/bin/python || $(PYTHON) -m venv .venv
+.venv/installed: requirements.txt pyproject.toml .python-version
+	test -x .venv/bin/python$(VERSION) || $(PYTHON) -m venv --clear .venv
 	.venv/bin/python -m pip install --quiet --disable-pip-version-check "$$(grep '^uv==' requirements.txt)"
 	$(INSTALL) -r requirements.txt -e .
 	@# A bare `mlflow ui` imports no wordprint, so the environment itself turns telemetry off.

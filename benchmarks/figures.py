@@ -16,7 +16,7 @@ class Figure:
     limit: float | None = None  # or the most
 
     @classmethod
-    def share(cls, name, hits, target=None, limit=None, *, clips=None) -> "Figure":
+    def share(cls, name, hits, target=None, limit=None, *, clips=None) -> Figure:
         """`clips` is how many different ones there were, if several draws scored some again."""
         estimate = Estimate(float(np.mean(hits)), clips or len(hits))
         return cls(name, estimate.value, str(estimate), target, limit)

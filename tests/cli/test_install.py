@@ -1,10 +1,8 @@
 """The package as users install it: in a new environment, outside the checkout."""
 
 import shutil
-import subprocess
 import sys
 import tomllib
-from pathlib import Path
 
 import httpx
 import pytest
@@ -15,28 +13,17 @@ from tests.voices import FORMATS, encode, say
 pytestmark = pytest.mark.slow
 
 
-def newer_python():
-    for python in [
-        shutil.which("python3.13"),
-        *Path.home().glob(".pyenv/versions/3.13*/bin/python"),
-    ]:
-        if python and subprocess.run([python, "-V"], capture_output=True).returncode == 0:
-            return python
-    return pytest.skip("needs Python 3.13")
-
-
 @pytest.fixture(scope="module", params=["newest", "lowest"])
 def command(request, tmp_path_factory):
     """The wheel with the newest versions that pyproject.toml allows, or Git's with the lowest."""
     folder = tmp_path_factory.mktemp(request.param)
     if request.param == "newest":
         run("uv", "build", "--wheel", "--out-dir", folder, ROOT)
-        python, wanted = newer_python(), [next(folder.glob("*.whl"))]
+        wanted = [next(folder.glob("*.whl"))]
     else:
         bounds = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-        python = sys.executable
         wanted = [f"git+{ROOT.as_uri()}", "--resolution", "lowest-direct", *bounds]
-    run(python, "-m", "venv", "--without-pip", folder / "env")
+    run(sys.executable, "-m", "venv", "--without-pip", folder / "env")
     run("uv", "pip", "install", "--no-config", "--python", folder / "env/bin/python", *wanted)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WORDPRINT_CACHE", str(folder / "cache"))

@@ -73,10 +73,9 @@ def test_it_is_small_and_hears_what_the_full_install_does(listening_model, insta
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "platform", ["aarch64-manylinux_2_28", "aarch64-apple-darwin", "x86_64-apple-darwin", "windows"]
-)
-def test_it_has_wheels_for_other_machines(platform):
+@pytest.mark.parametrize("platform", ["aarch64-manylinux_2_28", "aarch64-apple-darwin", "windows"])
+def test_it_has_wheels_for_other_machines(platform, monkeypatch):
+    monkeypatch.setenv("MACOSX_DEPLOYMENT_TARGET", "14.0")
     options = "--no-config", "--only-binary", ":all:", "--python-platform", platform
     assert (
         "onnxruntime=="

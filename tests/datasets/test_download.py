@@ -78,8 +78,6 @@ def test_the_digits_archive_holds_the_local_corpus(project):
     ]
 
 
-def test_unpacking_needs_no_filter_in_tarfile(project, monkeypatch):
-    monkeypatch.delattr(tarfile.TarFile, "extract")
-    monkeypatch.delattr(tarfile.TarFile, "extractall")
+def test_an_absolute_name_without_permissions_is_unpacked_as_an_ordinary_file(project):
     unpack(tar_with(project / "a.tar", name="/a/b.wav", size=3, mode=0), project / "out", name="a")
     assert (project / "out/a/b.wav").read_bytes() == bytes(3)

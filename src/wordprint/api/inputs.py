@@ -5,7 +5,7 @@ import logging
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,10 +17,10 @@ from wordprint.datasets.listing import UNKNOWN, Entry, Finding, Listing
 if TYPE_CHECKING:
     from wordprint.datasets.corpus import Corpus
 
-Audio: TypeAlias = Source | Iterable[Source]
+type Audio = Source | Iterable[Source]
 """One source or several. A folder stands for the audio files under it."""
 
-Data: TypeAlias = str | os.PathLike[str] | Iterable[tuple[Source, str] | tuple[Source, str, str]]
+type Data = str | os.PathLike[str] | Iterable[tuple[Source, str] | tuple[Source, str, str]]
 """A folder, a CSV, or (audio, word) and (audio, word, speaker) tuples."""
 
 _SHOWN_WORDS = 50
@@ -57,7 +57,7 @@ def negative_entries(audio: Audio) -> list[Entry]:
 
 def read_data(
     data: Data, folder: Path, pattern: str | None
-) -> tuple["Corpus", Listing, list[Finding]]:
+) -> tuple[Corpus, Listing, list[Finding]]:
     """Decode labelled data into `folder`, and say what was understood and what was wrong."""
     from wordprint.datasets.ingest import describe, ingest, log_findings
     from wordprint.datasets.layouts import list_recordings

@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeAlias
 
 from wordprint.api.inputs import Audio, sources
 from wordprint.base.errors import WordprintError
@@ -15,7 +14,7 @@ from wordprint.inference.storage import DESCRIPTION, load_model
 from wordprint.tracking.flavor import DATA, package
 from wordprint.tracking.model_uri import locate
 
-Model: TypeAlias = str | os.PathLike[str] | Recogniser
+type Model = str | os.PathLike[str] | Recogniser
 """`NAME`, `NAME@alias`, `NAME/3`, an MLflow model URI, an exported folder, or a loaded model."""
 
 

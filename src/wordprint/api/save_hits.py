@@ -38,13 +38,13 @@ def save_clip(folder: Path, word: str, recording: str, start: float, samples: Fl
     target.write_bytes(to_wav(samples))
 
 
-def save_labels(hits: Sequence["Hit"], folder: Path) -> None:
+def save_labels(hits: Sequence[Hit], folder: Path) -> None:
     tracks = LabelTracks(folder)
     for hit in sorted(hits, key=lambda hit: hit.start):
         tracks.add(hit.path, hit.start, hit.end, f"{_word(hit)} {hit.score:.2f}")
 
 
-def save_clips(hits: Sequence["Hit"], folder: Path) -> None:
+def save_clips(hits: Sequence[Hit], folder: Path) -> None:
     """A WAV for each hit. Each recording is decoded once, as a stream."""
     for path, own in _by_recording(hits).items():
         spans = [(hit.start - _MARGIN, hit.end + _MARGIN) for hit in own]
@@ -52,11 +52,11 @@ def save_clips(hits: Sequence["Hit"], folder: Path) -> None:
             save_clip(folder, _word(hit), path, hit.start, excerpt.samples)
 
 
-def _word(hit: "Hit") -> str:
+def _word(hit: Hit) -> str:
     return "weak " * hit.weak + Path(hit.query).stem
 
 
-def _by_recording(hits: Sequence["Hit"]) -> dict[str, list["Hit"]]:
+def _by_recording(hits: Sequence[Hit]) -> dict[str, list[Hit]]:
     groups = defaultdict(list)
     for hit in sorted(hits, key=lambda hit: hit.start):
         groups[hit.path].append(hit)

@@ -21,13 +21,13 @@ class Clip:
     end: int
 
     @classmethod
-    def from_samples(cls, samples: Floats) -> "Clip":
+    def from_samples(cls, samples: Floats) -> Clip:
         centred = (samples - samples.mean() if len(samples) else samples).astype(np.float32)
         levelled = centred / (np.abs(centred).max(initial=0) or 1)
         return cls(levelled, *find_speech(levelled))
 
     @classmethod
-    def read(cls, source: Source) -> "Clip":
+    def read(cls, source: Source) -> Clip:
         return cls.from_samples(load(source).samples)
 
     @property
@@ -36,7 +36,7 @@ class Clip:
             return "no_speech"
         return "too_long" if self.end - self.start > MAX_WORD_SECONDS * RATE else "ok"
 
-    def around_word(self, margin: float) -> "Clip":
+    def around_word(self, margin: float) -> Clip:
         """The word with up to `margin` seconds on each side; all of a clip that has no word."""
         if self.start == self.end:
             return Clip(self.samples, 0, len(self.samples))

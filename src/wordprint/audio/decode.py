@@ -7,7 +7,7 @@ import sys
 import wave
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, BinaryIO, NamedTuple, TypeAlias
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import soxr
@@ -28,7 +28,7 @@ _NO_PLAIN_WAV = wave.Error, EOFError, RuntimeError, ValueError  # any other file
 _MAX_FILL = 0.5  # seconds of silence that stand for a gap in the timestamps, however long it is
 _SEAM = 0.01  # seconds; blocks that are closer than this follow each other
 
-Source: TypeAlias = str | os.PathLike[str] | bytes | BinaryIO | tuple[Any, Any]
+type Source = str | os.PathLike[str] | bytes | BinaryIO | tuple[Any, Any]
 """A path, a file's bytes, an open file, or an array and its sample rate in either order."""
 
 
@@ -53,7 +53,7 @@ class Recording:
     blocks: list[Floats]  # mono, at that rate
 
     @classmethod
-    def join(cls, blocks: Sequence[Block]) -> "Recording":
+    def join(cls, blocks: Sequence[Block]) -> Recording:
         """From mono blocks at their recorded rate."""
         if not blocks:
             return cls(np.zeros(0, np.float32), RATE, [])

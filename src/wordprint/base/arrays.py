@@ -1,16 +1,16 @@
 """Names for the arrays that the layers hand to each other, and a few operations on them."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Ints: TypeAlias = NDArray[np.integer[Any]]
-Bools: TypeAlias = NDArray[np.bool_]
-Strings: TypeAlias = NDArray[np.str_]
+type Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.integer[Any]]
+type Bools = NDArray[np.bool_]
+type Strings = NDArray[np.str_]
 
-Matrix: TypeAlias = Any
+type Matrix = Any
 """One row a clip: a float32 array or, for the thresholded spectrograms, a SciPy CSR array."""
 
 

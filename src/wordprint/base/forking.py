@@ -11,14 +11,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import cpu_count
 
 from wordprint.base.errors import WordprintError
 from wordprint.base.parallel import one_blas_thread
-
-Result = TypeVar("Result")
 
 _work: Callable[[int], Any]  # in a worker
 
@@ -32,7 +30,7 @@ def can_fork() -> bool:
     return alone and sys.platform == "linux"
 
 
-def fork_map(work: Callable[[int], Result], count: int) -> Iterator[Result]:
+def fork_map[Result](work: Callable[[int], Result], count: int) -> Iterator[Result]:
     """`work(0)` to `work(count - 1)`, in parallel and in order. Only the results are pickled."""
     context = multiprocessing.get_context("fork")
     workers = ProcessPoolExecutor(min(cpu_count(), count), context, _begin, (work,))

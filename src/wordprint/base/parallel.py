@@ -6,12 +6,9 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from wordprint.base.errors import WordprintError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _lock = threading.RLock()
 _limits: list[Any] = []  # the one limit in force, once for each block that wants it
@@ -20,7 +17,7 @@ _limits: list[Any] = []  # the one limit in force, once for each block that want
 warnings.filterwarnings("ignore", ".*You could benefit from adjusting the input task iterator")
 
 
-def parallel_map(
+def parallel_map[Result](
     work: Callable[..., Result], items: Iterable[Any], *shared: Any, local: bool = False
 ) -> Iterator[Result]:
     """`work(item, *shared)` for each item, in parallel and in order. `local` uses no cluster.
@@ -61,11 +58,11 @@ def one_blas_thread() -> Iterator[None]:
                 limit.restore_original_limits()
 
 
-def batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+def batches[Item](items: Sequence[Item], size: int) -> list[Sequence[Item]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def progress(items: Iterable[Item], label: str, total: float | None = None) -> Iterable[Item]:
+def progress[Item](items: Iterable[Item], label: str, total: float | None = None) -> Iterable[Item]:
     """Draw a bar on standard error, where that is a terminal and the work takes a while."""
     from tqdm import tqdm
 
@@ -75,7 +72,7 @@ def progress(items: Iterable[Item], label: str, total: float | None = None) -> I
     return Bar(items, label, total, leave=False, disable=None, delay=0.5)
 
 
-def _on_one_core(work: Callable[..., Result], *arguments: Any) -> Result:
+def _on_one_core[Result](work: Callable[..., Result], *arguments: Any) -> Result:
     with one_blas_thread():
         return work(*arguments)
 
@@ -88,5 +85,5 @@ def _connect(address: str) -> Any:
         return Client(address, timeout=10)
     except ImportError:
         raise WordprintError("WORDPRINT_CLUSTER needs the `dask` extra of wordprint") from None
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise WordprintError(f"WORDPRINT_CLUSTER: no Dask scheduler answers at {address}") from None

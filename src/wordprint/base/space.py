@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
-Value: TypeAlias = bool | int | float | str | None
+type Value = bool | int | float | str | None
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ class Range:
         return all(isinstance(number, int) for number in (self.low, self.high, self.step or 1))
 
 
-Choice: TypeAlias = Value | list[Value] | Range
-Space: TypeAlias = Mapping[str, Choice]
+type Choice = Value | list[Value] | Range
+type Space = Mapping[str, Choice]
 
 
 def options(choice: Choice) -> list[Value] | None:

@@ -49,7 +49,7 @@ class Corpus:
         self.items = list(read_manifest(folder) if items is None else items)
 
     @classmethod
-    def write(cls, folder: Path, clips: Iterable[tuple[ManifestRow, Clip]]) -> "Corpus":
+    def write(cls, folder: Path, clips: Iterable[tuple[ManifestRow, Clip]]) -> Corpus:
         """Store clips as they come, so that memory does not grow with the corpus."""
         folder.mkdir(parents=True, exist_ok=True)
         items = []
@@ -61,12 +61,12 @@ class Corpus:
                 file.write(_pcm(clip))
         return cls(folder, items).save()
 
-    def save(self) -> "Corpus":
+    def save(self) -> Corpus:
         rows = ([getattr(item, column) for column in _COLUMNS] for item in self.items)
         save_table(self.folder / "manifest.csv", list(_COLUMNS), rows)
         return self
 
-    def take(self, rows: Iterable[int]) -> "Corpus":
+    def take(self, rows: Iterable[int]) -> Corpus:
         return Corpus(self.folder, [self.items[row] for row in rows])
 
     def __len__(self) -> int:

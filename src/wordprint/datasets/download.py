@@ -1,7 +1,6 @@
 """Fetch a corpus's archive, check it, and unpack it."""
 
 import logging
-import shutil
 import tarfile
 import zipfile
 from pathlib import Path
@@ -68,19 +67,9 @@ def unpack(archive: Path, folder: Path, *, name: str) -> None:
                 size += member.size
                 _check_size(name, count, size)
                 if member.isfile():
-                    _extract(tarred, member, folder)
+                    tarred.extract(member, folder, filter="data")
     except (tarfile.TarError, zipfile.BadZipFile, EOFError) as error:
         raise WordprintError(f"{name}: cannot be unpacked safely ({error})") from None
-
-
-def _extract(tarred: tarfile.TarFile, member: tarfile.TarInfo, folder: Path) -> None:
-    """Only a file's bytes, since tarfile has no `filter` before Python 3.11.4, as on Debian 12."""
-    path = (folder / member.name.lstrip("/")).resolve()
-    if folder.resolve() not in path.parents:
-        raise tarfile.TarError(f"{member.name!r} would lie outside the folder")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as file:
-        shutil.copyfileobj(tarred.extractfile(member), file)  # type: ignore[arg-type]
 
 
 def _check_size(name: str, members: int, size: int) -> None:

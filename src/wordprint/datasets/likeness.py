@@ -35,7 +35,7 @@ class Sample:
     clips: list[Clip]
 
     @classmethod
-    def draw(cls, groups: Ints, read: Callable[[int], Clip | None]) -> "Sample":
+    def draw(cls, groups: Ints, read: Callable[[int], Clip | None]) -> Sample:
         """`groups` is (names, columns). Clips that cannot be heard are left out."""
         rows = _minimal_pairs(groups)
         clips = dict(zip(rows, parallel_map(read, rows, local=True), strict=True))

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import Self
 
 from wordprint.audio.decode import Source
 from wordprint.base.labels import label_key, normalise_label
@@ -13,7 +13,7 @@ from wordprint.base.labels import label_key, normalise_label
 UNKNOWN = "_unknown_"
 NEGATIVES = frozenset({UNKNOWN, "_silence_", "_background_noise_"})  # labels that are no word
 
-Span: TypeAlias = tuple[float, float]  # a start and an end, in the seconds that a player shows
+type Span = tuple[float, float]  # a start and an end, in the seconds that a player shows
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Entry:
     audio: Source
     span: Span | None = None  # the part of the recording that is meant, if not all of it
 
-    def part(self, span: Span) -> "Entry":
+    def part(self, span: Span) -> Entry:
         """Its path is a media fragment, as in `talk.flac#t=1.107,1.449`."""
         return replace(self, path=f"{self.path}#t={span[0]:.3f},{span[1]:.3f}", span=span)
 

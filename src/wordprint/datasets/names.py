@@ -56,7 +56,7 @@ class Column:
         """The share of the names that have this part."""
         return 1 - self.values.count("") / len(self.values)
 
-    def through(self, last: "Column") -> "Column":
+    def through(self, last: Column) -> Column:
         """One column from this to a later one, with all that lies between."""
         pairs = zip(self.places, last.places, strict=True)
         return Column(

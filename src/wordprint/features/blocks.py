@@ -33,7 +33,7 @@ class Blocks(Family):
         "n_rho": [20, 32], "n_gamma": [3, 5], "window_ms": 64, "floor_db": 50, "trim": True,
     }  # fmt: skip
 
-    def base(self) -> "Blocks":
+    def base(self) -> Blocks:
         return replace(self, n_rho=10, n_gamma=None, floor_db=_DEEPEST_DB)
 
     def analyse(self, clip: Clip) -> Floats:

@@ -37,7 +37,7 @@ class Cepstra(Family):
         "centring": 0.3,
     }
 
-    def base(self) -> "Cepstra":
+    def base(self) -> Cepstra:
         return Cepstra(band_hz=self.band_hz)
 
     def analyse(self, clip: Clip) -> Floats:

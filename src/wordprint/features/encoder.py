@@ -59,7 +59,7 @@ class Encoder(Family):
         self._own: WhisperEncoder | None = None
         self._own_whitening: Projection | None = None
 
-    def base(self) -> "Encoder":
+    def base(self) -> Encoder:
         return replace(self, layer=CHECKPOINTS[self.size].layers, span=1, pooling="mean")
 
     def analyse(self, clip: Clip) -> Floats:

@@ -34,7 +34,7 @@ class Family(Component):
     def summarise(self, analysis: Floats) -> Floats:
         return analysis.ravel()
 
-    def base(self) -> "Family":
+    def base(self) -> Family:
         """The settings whose analysis serves these and as many others as it can."""
         return self
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 import safetensors.numpy
@@ -13,7 +13,7 @@ from wordprint.base.files import PACKAGE
 
 REFERENCE = PACKAGE / "matching" / "reference"  # made by `make reference`
 
-Frames: TypeAlias = Literal["words", "coarse", "fine"]
+type Frames = Literal["words", "coarse", "fine"]
 """The kinds of frames: of `compare`, `search` and `practice`, and of listening's two stages."""
 
 
@@ -25,7 +25,7 @@ class Projection:
     axes: Floats
 
     @classmethod
-    def read(cls, content: bytes) -> "Projection":
+    def read(cls, content: bytes) -> Projection:
         arrays = safetensors.numpy.load(content)
         return cls(**{name: array.astype(np.float32) for name, array in arrays.items()})
 

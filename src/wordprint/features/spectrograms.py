@@ -53,7 +53,7 @@ class Aligned(Raw):
     name: ClassVar[str] = "aligned"
     space: ClassVar[Space] = {**Raw.space, "voice": Range(0.02, 0.4, log=True)}
 
-    def base(self) -> "Aligned":
+    def base(self) -> Aligned:
         return Aligned(band_hz=self.band_hz)
 
     def analyse(self, clip: Clip) -> Floats:

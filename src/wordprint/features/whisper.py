@@ -26,7 +26,7 @@ _SILENCE = -0.75  # the floor, on Whisper's scale
 _CONTEXT = 0.2  # seconds of the recording that are kept on each side of a word
 _VNNI = frozenset({"AVX512_CLX", "AVX512_ICL"})  # what NumPy calls the processors that have it
 _LOADING = threading.Lock()
-_RUNNING: "WeakValueDictionary[bytes, WhisperEncoder]" = WeakValueDictionary()
+_RUNNING: WeakValueDictionary[bytes, WhisperEncoder] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)

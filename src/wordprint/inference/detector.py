@@ -46,7 +46,7 @@ class Detector:
     projections: Mapping[str, Projection]
 
     @classmethod
-    def of(cls, keywords: list[Keyword], false_alarms: float, encoders: Encoders) -> "Detector":
+    def of(cls, keywords: list[Keyword], false_alarms: float, encoders: Encoders) -> Detector:
         graphs = {stage: own.network.graph for stage, own in vars(encoders).items()}
         projections = {stage: own.projection for stage, own in vars(encoders).items()}
         return cls(keywords, false_alarms, graphs, projections)
@@ -97,7 +97,7 @@ class Spotter:
         self._wakes = np.array([keyword.wake for keyword in self._keywords])
         self._eager = np.array([_EAGER * bool(keyword.fine.pause) for keyword in self._keywords])
         self._window = detector.window
-        self._scores = np.zeros(len(self._keywords))  # the coarse stage's best in the last hop
+        self._scores: Floats = np.zeros(len(self._keywords))  # the coarse best in the last hop
         self._pending: list[Keyword] = []  # to be heard again with the next hop
         self._skipped: Hop | None = None
         self._taken = self._missed = -HISTORY * HOP_FRAMES  # the ends of the last spots

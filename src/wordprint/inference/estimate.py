@@ -19,11 +19,11 @@ class Estimate:
     effective: float | None = None  # the sample size, where the clips weigh unequally
 
     @classmethod
-    def share(cls, hits: Bools) -> "Estimate":
+    def share(cls, hits: Bools) -> Estimate:
         return cls(float(hits.mean()) if len(hits) else 0.0, len(hits))
 
     @classmethod
-    def balanced(cls, hits: Bools, words: Ints) -> "Estimate":
+    def balanced(cls, hits: Bools, words: Ints) -> Estimate:
         """The mean of each word's share, so that a word with many clips counts no more."""
         _, index, counts = np.unique(words, return_inverse=True, return_counts=True)
         share = np.mean(np.bincount(index, hits) / counts)

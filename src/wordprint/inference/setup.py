@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -18,10 +18,8 @@ from wordprint.inference.classifiers import CLASSIFIERS, Classifier
 from wordprint.inference.classifiers.classifier import UNTRAINED
 from wordprint.inference.classifiers.warping import Warping
 
-Settings: TypeAlias = dict[str, Value]
+type Settings = dict[str, Value]
 """A setup as flat names and values, the way params.yaml, trials and runs show it."""
-
-Part = TypeVar("Part", bound=Component)
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Setup:
     warping: Warping | None = None  # where the family keeps a sketch
 
     @classmethod
-    def parse(cls, settings: Mapping[str, Value], *, check: bool = False) -> "Setup":
+    def parse(cls, settings: Mapping[str, Value], *, check: bool = False) -> Setup:
         """`check` holds each value to its type and bounds, for settings that a person typed."""
         (family, classifier), known = _parts(settings), setting_names(settings)
         for key in settings.keys() - known:
@@ -99,7 +97,7 @@ def _parts(settings: Mapping[str, Value]) -> tuple[type[Family], type[Classifier
     return family, _named(CLASSIFIERS, "classifier", settings.get("classifier", family.classifier))
 
 
-def _named(table: Mapping[str, type[Part]], what: str, name: Value) -> type[Part]:
+def _named[Part: Component](table: Mapping[str, type[Part]], what: str, name: Value) -> type[Part]:
     if str(name) not in table:
         raise WordprintError(f"no {what} is called {name!r}{did_you_mean(str(name), table)}")
     return table[str(name)]
@@ -109,7 +107,7 @@ def _fields(part: type[Component]) -> list[str]:
     return [field.name for field in dataclasses.fields(part)]
 
 
-def _build(part: type[Part], settings: Mapping[str, Any], check: bool) -> Part:
+def _build[Part: Component](part: type[Part], settings: Mapping[str, Any], check: bool) -> Part:
     own = {key: settings[key] for key in _fields(part) if key in settings}
     if check:
         from pydantic import ValidationError

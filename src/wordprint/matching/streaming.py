@@ -50,7 +50,7 @@ class Encoders:
     fine: FrameEncoder
 
     @classmethod
-    def pretrained(cls) -> "Encoders":
+    def pretrained(cls) -> Encoders:
         return cls(
             FrameEncoder(pretrained("tiny", 2), projection("coarse")),
             FrameEncoder(pretrained("base", 6), projection("fine")),

@@ -39,7 +39,7 @@ class Template:
     slack: float = SLACK
 
     @classmethod
-    def of(cls, rows: Floats, pause: int = 0) -> "Template":
+    def of(cls, rows: Floats, pause: int = 0) -> Template:
         none = np.zeros((0, *rows.shape), np.float32)
         return cls(l2_normalise(rows), pause, none, none[:, 0])
 
@@ -70,7 +70,7 @@ class Template:
         penalty = _RIVAL_WEIGHT * max(lead + _RIVAL_MARGIN, noise_lead + _NOISE_MARGIN, 0)
         return float(min(mean, weakest + self.slack) - penalty)
 
-    def with_rivals(self, groups: Iterable[Sequence[Floats]]) -> "Template":
+    def with_rivals(self, groups: Iterable[Sequence[Floats]]) -> Template:
         """One more rival for each group of aligned frames."""
         added = [rival(self.rows, group) for group in groups if len(group)]
         return replace(

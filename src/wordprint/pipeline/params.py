@@ -49,7 +49,7 @@ class CorpusEntry(Strict):
     encoder: str = "base"
 
     @model_validator(mode="after")
-    def _checked_download(self) -> "CorpusEntry":
+    def _checked_download(self) -> CorpusEntry:
         if self.url and not self.sha256:
             raise ValueError("a url needs its sha256")
         return self
@@ -121,7 +121,7 @@ class Params(Strict):
     matching: Matching
 
     @model_validator(mode="after")
-    def _corpora_exist(self) -> "Params":
+    def _corpora_exist(self) -> Params:
         used = {
             f"{key}.corpus": getattr(self, key).corpus for key in ("blocks", "pairs", "matching")
         }

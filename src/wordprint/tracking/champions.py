@@ -28,10 +28,10 @@ class History:
 
     turns: list[int | list[int]]
 
-    def then(self, version: int) -> "History":
+    def then(self, version: int) -> History:
         return self if self.turns[-1:] == [version] else History([*self.turns, version])
 
-    def found(self, champion: int, existing: Collection[int]) -> "History":
+    def found(self, champion: int, existing: Collection[int]) -> History:
         """With the champion that the store has now, which wordprint may not have put there."""
         last = self.turns[-1] if self.turns else None
         unseen = [version for version in existing if version not in (last, champion)]
@@ -52,7 +52,7 @@ class History:
                 return Candidates(turn, sorted(possible - {turn}))
         return Candidates(None, sorted(possible))
 
-    def back_to(self, version: int) -> "History":
+    def back_to(self, version: int) -> History:
         """Without the turns that followed the last one that `version` had, or may have had."""
         for place, turn in reversed(list(enumerate(self.turns))):
             if version in (turn if isinstance(turn, list) else [turn]):

@@ -34,7 +34,7 @@ class Outcomes:
     others: dict[str, bool]  # whether each other sound was accepted
 
     @classmethod
-    def of(cls, scored: "Evaluated", taught: Bools, others: dict[str, bool]) -> "Outcomes":
+    def of(cls, scored: Evaluated, taught: Bools, others: dict[str, bool]) -> Outcomes:
         items = scored.clips.items
         return cls(
             {items[row].sound: items[row].word for row in np.flatnonzero(taught)},
@@ -44,7 +44,7 @@ class Outcomes:
         )
 
     @classmethod
-    def load(cls, model: Path) -> "Outcomes | None":
+    def load(cls, model: Path) -> Outcomes | None:
         return cls(**read_json(model / EVIDENCE)) if (model / EVIDENCE).exists() else None
 
     def accuracy(self) -> Estimate:
@@ -76,7 +76,7 @@ def compare_words(old: Outcomes, new: Outcomes) -> list[Comparison]:
     for measure, passed in ("accuracy", _right), ("right_and_accepted", _answered):
         before, after = (np.isin(clips, list(passed(each))) for each in (old, new))
         lost, gained = before & ~after, after & ~before
-        p = min(mcnemar(lost.sum(), gained.sum()), _sign_flip(lost, gained, words))
+        p = min(mcnemar(int(lost.sum()), int(gained.sum())), _sign_flip(lost, gained, words))
         was, now = (Estimate.balanced(hits, words).value for hits in (before, after))
         comparisons.append(
             Comparison(measure, was, now, p < ALPHA, int(lost.sum()), int(gained.sum()), p)

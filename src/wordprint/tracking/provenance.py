@@ -49,7 +49,7 @@ def fetch_corpus(digests: dict[str, str], folder: Path) -> None:
                 md5, local = digests[name], repo.cache.local
                 place = local if local.exists(md5) else repo.cloud.get_remote_odb()
                 place.fs.get_file(place.oid_to_path(md5), str(folder / name))
-    except (DvcException, FileNotFoundError):
+    except DvcException, FileNotFoundError:
         raise WordprintError(
             "these clips are neither in this project's DVC cache nor on its remote; run this "
             "where the version was made, or `dvc push --all-commits` from there"

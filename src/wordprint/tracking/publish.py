@@ -73,7 +73,7 @@ def publish(folders: Sequence[Path], *, register: bool = True) -> list[Registrat
         ]
 
 
-def add_version(registry: Registry, name: str, run: "Run") -> Registration:
+def add_version(registry: Registry, name: str, run: Run) -> Registration:
     try:
         return Registration(name, *registry.add(name, run), run.info.run_id)
     except Exception as error:

@@ -49,7 +49,7 @@ class RunRecord:
         write_json(folder / _FILE, self)
 
     @classmethod
-    def load(cls, folder: Path) -> "RunRecord":
+    def load(cls, folder: Path) -> RunRecord:
         fields = read_json(folder / _FILE)
         return cls(**fields | {"children": [ChildRun(**child) for child in fields["children"]]})
 

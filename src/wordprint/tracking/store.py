@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from wordprint.base.errors import WordprintError
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from mlflow import MlflowClient
 
 _SQLITE = "sqlite:///"
-
-T = TypeVar("T")
 
 
 class StoreError(WordprintError):
@@ -37,7 +35,7 @@ class Store:
     file: Path | None  # where it is an SQLite database on this machine
 
     @classmethod
-    def find(cls) -> "Store":
+    def find(cls) -> Store:
         """`MLFLOW_TRACKING_URI`, else `mlflow.db` in the project's root."""
         uri = os.environ.get("MLFLOW_TRACKING_URI")
         if uri and not uri.startswith(_SQLITE):
@@ -47,7 +45,7 @@ class Store:
         return cls(_sqlite_uri(file), file)
 
     @classmethod
-    def existing(cls) -> "Store":
+    def existing(cls) -> Store:
         if not (store := cls.find()).exists:
             raise WordprintError(
                 f"no model is registered: there is no store at {store}; train one first"
@@ -79,7 +77,7 @@ class Store:
             raise StoreError(f"the MLflow store at {self}: {error}") from error
 
     @contextmanager
-    def open(self, *, write: bool = False) -> Iterator["MlflowClient"]:
+    def open(self, *, write: bool = False) -> Iterator[MlflowClient]:
         """A client. On this machine writers take turns, so that they never see half a run."""
         with self.errors(), self._lock() if write or not self.exists else nullcontext():
             from mlflow import MlflowClient
@@ -132,7 +130,7 @@ def all_pages(search: Callable[..., Any], *arguments: Any) -> list[Any]:
     return found
 
 
-def unless_missing(get: Callable[[str], T], key: str) -> T | None:
+def unless_missing[T](get: Callable[[str], T], key: str) -> T | None:
     """What one of the client's `get_` methods gives, or None for what is gone or is private."""
     from mlflow import MlflowException
 

@@ -64,7 +64,8 @@ class OutOfFold:
         if self.splits[0].protocol != HOLDOUT:
             return Estimate(metric(self.truth, self.predicted), len(self.truth))
         return Estimate(
-            float(np.mean(list(map(metric, self.truths, self.predictions)))), len(self.truths[0])
+            float(np.mean(list(map(metric, self.truths, self.predictions, strict=True)))),
+            len(self.truths[0]),
         )
 
 

@@ -18,7 +18,7 @@ class Search:
     trials: int | None = None  # None: every point of a finite space
 
     @classmethod
-    def parse(cls, name: str, section: Space) -> "Search":
+    def parse(cls, name: str, section: Space) -> Search:
         """From a section of params.yaml: the space, with its budget under `trials`."""
         space = dict(section)
         trials = space.pop("trials", None)
@@ -26,7 +26,7 @@ class Search:
             raise WordprintError(f"trials: {trials!r} is not a whole number above 0")
         return cls(name, space, trials)
 
-    def check(self) -> "Search":
+    def check(self) -> Search:
         """Raise on any name or value of the space that could not be fitted."""
         for key, choice in self.space.items():
             if options(choice) == []:

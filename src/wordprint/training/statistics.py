@@ -16,7 +16,7 @@ class ClassStats:
     within: Floats  # (features, features)
 
     @classmethod
-    def measure(cls, matrix: Floats, labels: Ints) -> "ClassStats":
+    def measure(cls, matrix: Floats, labels: Ints) -> ClassStats:
         _, index, counts = np.unique(labels, return_inverse=True, return_counts=True)
         members = (index == np.arange(len(counts))[:, None]).astype(np.float32)
         centres = members @ matrix / counts[:, None].astype(np.float32)

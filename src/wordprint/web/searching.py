@@ -82,7 +82,7 @@ def add_route(app: FastAPI, service: Service) -> None:
 
 async def _follow(
     service: Service, request: Request, search: _Search
-) -> AsyncGenerator[dict[str, Any], None]:
+) -> AsyncGenerator[dict[str, Any]]:
     """The seconds searched so far, a few times a second, and then the hits."""
     queued = service.searches.submit(search.run)
     job = asyncio.wrap_future(queued)
@@ -99,7 +99,7 @@ async def _follow(
             await asyncio.gather(job, return_exceptions=True)
 
 
-async def _lines(news: AsyncGenerator[dict[str, Any], None]) -> AsyncIterator[str]:
+async def _lines(news: AsyncGenerator[dict[str, Any]]) -> AsyncIterator[str]:
     async with aclosing(news):
         try:
             async for each in news:

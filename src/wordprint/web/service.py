@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 from wordprint.api.champion_watcher import ChampionWatcher
 from wordprint.api.collection import Collection
@@ -18,8 +18,6 @@ from wordprint.web.metrics import Metrics
 
 MAX_STREAMS = 64
 _WORKERS = min(os.cpu_count() or 1, 8)
-
-Result = TypeVar("Result")
 
 
 class NotServedError(WordprintError):
@@ -42,7 +40,7 @@ class Service:
             raise NotServedError("no model is served; start with `wordprint serve --model NAME`")
         return self.watcher
 
-    async def work(self, task: Callable[..., Result], *arguments: Any) -> Result:
+    async def work[Result](self, task: Callable[..., Result], *arguments: Any) -> Result:
         """Run a task on clips, once a thread is free."""
         return await asyncio.wrap_future(self.clips.submit(task, *arguments))
 

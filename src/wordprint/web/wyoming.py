@@ -53,7 +53,7 @@ class WakeHandler(AsyncEventHandler):
                         await self.handle_event(event)
             except WordprintError as error:
                 await self.write_event(Error(str(error)).event())
-            except (KeyError, TypeError, AttributeError):
+            except KeyError, TypeError, AttributeError:
                 await self.write_event(Error("that is not a well-formed Wyoming event").event())
 
     async def handle_event(self, event: Event) -> bool:

@@ -23,7 +23,7 @@ class Classifier(Component):
         scores[:, self.classes_] = self._scores(matrix)
         return scores
 
-    def verifier(self) -> "Classifier":
+    def verifier(self) -> Classifier:
         """The part of it whose scores say whether a clip is a taught word at all."""
         return self
 

@@ -24,7 +24,7 @@ class Curve:
     measured: Floats | None  # on the negatives
 
     @classmethod
-    def of(cls, detector: Detector, words: Floats, alarms: Floats, hours: float) -> "Curve":
+    def of(cls, detector: Detector, words: Floats, alarms: Floats, hours: float) -> Curve:
         """From the margins of the spoken words, and of what was heard in `hours` of negatives."""
         each = [
             background("fine").per_hour(k.fine.rows, k.threshold + SHIFTS)

@@ -75,7 +75,7 @@ class Stream:
     spans: Floats  # (words, 2), in seconds
 
     @classmethod
-    def join(cls, clips: Sequence[Clip], gaps: Sequence[Floats]) -> "Stream":
+    def join(cls, clips: Sequence[Clip], gaps: Sequence[Floats]) -> Stream:
         """Each clip at the standard level, with one of the `gaps` before it and one after."""
         parts, spans, at = [gaps[0]], [], len(gaps[0])
         for clip, gap in zip(clips, gaps[1:], strict=True):

@@ -40,7 +40,7 @@ class Speech:
     hours: float
 
     @classmethod
-    def of(cls, frames: Floats, utterances: Sequence[Utterance]) -> "Speech":
+    def of(cls, frames: Floats, utterances: Sequence[Utterance]) -> Speech:
         index = np.rint(l2_normalise(frames) * SCALE).clip(-127, 127).astype(np.int8)
         ends = np.cumsum([len(utterance.samples) for utterance in utterances])
         return cls(index, [u.text for u in utterances], ends / ends[-1], ends[-1] / RATE / 3600)
