@@ -40,7 +40,7 @@ def test_a_voice_that_lacks_its_extra_says_so_and_keeps_out_of_the_folder(projec
         return config
 
     monkeypatch.setattr(hub, "fetch", stand_in)
-    monkeypatch.setitem(sys.modules, "piper.phonemize_chinese", None)
+    monkeypatch.setitem(sys.modules, "piper_tts.phonemize_chinese", None)
     with pytest.raises(WordprintError, match=r"pip install 'piper-tts\[zh\]'"):
         synthesis.speak("水", "zh_CN-test-low", 0)
     assert synthesis._voice("zh_CN-test-low").download_dir.name == "piper"

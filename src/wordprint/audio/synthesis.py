@@ -25,7 +25,7 @@ _ESPEAK = threading.Lock()  # eSpeak, which finds the phonemes, has one state fo
 
 
 def available() -> bool:
-    return importlib.util.find_spec("piper") is not None
+    return importlib.util.find_spec("piper_tts") is not None
 
 
 def speak(text: str, voice: str, take: int) -> Floats:
@@ -51,7 +51,7 @@ def _synthesise(text: str, voice: str, mark: str, length: float) -> Floats:
     check_not_spelt(text, voice, phonemes)
     if not any(phoneme.isalpha() for phoneme in phonemes):
         raise WordprintError(f"{voice} finds nothing to say in {text!r}")
-    from piper import SynthesisConfig
+    from piper_tts import SynthesisConfig
 
     # Piper's own noise cannot be seeded; augmentation supplies the variety instead.
     manner = SynthesisConfig(length_scale=length, noise_scale=0.0, noise_w_scale=0.0)
@@ -67,7 +67,7 @@ def _voice(name: str) -> Any:
     if not parts:
         raise WordprintError(f"{name!r} is not the name of a Piper voice, such as {VOICES[0]}")
     import onnxruntime
-    from piper import PiperConfig, PiperVoice
+    from piper_tts import PiperConfig, PiperVoice
 
     locale, language, speaker, quality = parts.groups()
     stem = f"{language}/{locale}/{speaker}/{quality}/{name}"

@@ -20,6 +20,9 @@ def run_command(command: Callable[[], int | None]) -> int:
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)
     gc.set_threshold(_YOUNG_OBJECTS)
+    # After `_abandon`, multiprocessing's helper frees the thread pools' locks, and would say so.
+    filters = os.environ.get("PYTHONWARNINGS"), "ignore:resource_tracker"
+    os.environ["PYTHONWARNINGS"] = ",".join(filter(None, filters))
     try:
         status = command() or 0
         sys.stdout.flush()
