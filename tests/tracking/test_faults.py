@@ -67,7 +67,7 @@ def unbroken(recordings, tmp_path_factory):
 
 
 MOMENTS = {
-    "extraction": lambda project: list(project.glob(".wordprint/features/.partial-*")),
+    "extraction": lambda project: list(project.glob(".wordprint/features/*")),
     "tuning": lambda project: (
         sum(log.read_text().count("metrics") for log in project.glob(".wordprint/journals/*.log"))
         > 2

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from wordprint.api.inputs import Data, read_data
 from wordprint.base.errors import WordprintError
-from wordprint.base.files import atomic_write, project_cache
+from wordprint.base.files import atomic_write, project_cache, user_cache
 from wordprint.base.labels import label_key
 from wordprint.datasets import generated
 from wordprint.datasets.corpus import Corpus
 from wordprint.datasets.ingest import require_examples
 from wordprint.datasets.listing import Finding
 from wordprint.training.data import TrainingData
+from wordprint.training.feature_cache import FeatureCache
 from wordprint.training.recipe import Recipe
 
 _TOP_UP_TAKES = 2  # in each voice: few, so that they do not outweigh the recordings
@@ -52,6 +53,7 @@ def prepare_data(
             log.warning("Going on without background words, which sharpen rejection (%s).", error)
         for part, corpus in data.parts.items():
             setattr(data, part, _keep(corpus))
+    data.background_cache = FeatureCache(user_cache("features"))
     return data, findings
 
 

@@ -69,6 +69,7 @@ class TrainingData:
     background: Corpus | None = None  # synthetic clips of other words
     cache: FeatureCache = field(default_factory=FeatureCache)
     negatives: Sequence[Entry] = ()  # recordings of any length that hold no taught word
+    background_cache: FeatureCache | None = None  # one that projects share, in place of `cache`
 
     predictions: dict[str, Ints] = field(default_factory=dict, repr=False, init=False)  # of folds
     _recent: dict[str, Examples] = field(default_factory=dict, repr=False, init=False)
@@ -109,7 +110,8 @@ class TrainingData:
         matrix = join([self.cache.extract(setup.family, part) for part in parts.values()])
         background = None
         if self.background and can_whiten(setup, matrix):
-            others = pooled(setup, self.cache.extract(setup.family, self.background))
+            cache = self.background_cache or self.cache
+            others = pooled(setup, cache.extract(setup.family, self.background))
             background = ClassStats.measure(
                 others, np.unique(self.background.words, return_inverse=True)[1]
             )
