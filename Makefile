@@ -6,13 +6,16 @@ export PATH := $(VENV)/bin:$(PATH)
 INSTALL := "$(VENV)/bin/uv" pip install --quiet --python .venv/bin/python --compile-bytecode --no-deps
 PYTEST := .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test quick lint bench accuracy rounding choices reference dist pins
+.PHONY: run test targets quick lint bench accuracy rounding choices reference dist pins
 
 run: .venv/installed  ## Reproduce both studies, and train and register the recognisers
 	.venv/bin/dvc repro
 
-test: lint  ## Every check; with ../shared, also the targets on the real recordings
-	$(PYTEST)
+test: lint  ## The checks; with ../shared, also the pipeline's targets on the real recordings
+	$(PYTEST) -m "not long"
+
+targets: .venv/installed  ## The accuracy targets outside the pipeline, too long to follow every change
+	$(PYTEST) -m long
 
 quick: lint  ## The checks that start no pipeline and few servers
 	$(PYTEST) -m "not slow"

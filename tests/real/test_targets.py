@@ -118,6 +118,7 @@ def test_every_format_is_the_same_word_to_compare_search_and_practice():
 SHORT_OF_TARGET = {"10 commands from 10 clips: right and accepted": 0.86}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("protocol", accuracy.PROTOCOLS)
 def test_the_targets_outside_the_pipeline(protocol):
     for figure in protocol(SHARED):
