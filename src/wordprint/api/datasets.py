@@ -53,8 +53,13 @@ def prepare_data(
             log.warning("Going on without background words, which sharpen rejection (%s).", error)
         for part, corpus in data.parts.items():
             setattr(data, part, _keep(corpus))
-    data.background_cache = FeatureCache(user_cache("features"))
+    data.background_cache = shared_features()
     return data, findings
+
+
+def shared_features() -> FeatureCache:
+    """For the background words, which most projects have in common."""
+    return FeatureCache(user_cache("features"))
 
 
 def _recorded(

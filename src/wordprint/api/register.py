@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from wordprint.api.datasets import shared_features
 from wordprint.api.publish import publish_training
 from wordprint.base.errors import WordprintError
 from wordprint.base.files import project_root
@@ -48,7 +49,8 @@ def _refit(
     name: str, settings: dict[str, Any], recipe: dict[str, Any], trial: str, data: str
 ) -> Registration:
     parts: dict[str, Any] = {part: _reopen(*place) for part, place in recipe["material"].items()}
-    clips = TrainingData(**parts, negatives=[_negative(*n) for n in recipe.get("negatives", ())])
+    negatives = [_negative(*each) for each in recipe.get("negatives", ())]
+    clips = TrainingData(**parts, negatives=negatives, background_cache=shared_features())
     log.info("Refitting %s.", trial)
     strictness = {key: settings.pop(key, choices) for key, choices in STRICTNESS.items()}
     refit = Recipe(
