@@ -17,9 +17,10 @@ SHARED = ROOT.parent / "shared"
 WORDPRINT = [sys.executable, "-m", "wordprint"]
 
 
-def run(*command, status=0, **options):
+def run(*command, status=0, timeout=1800, **options):
+    """`timeout` is only there to end a command that hangs."""
     done = subprocess.run(
-        list(map(str, command)), capture_output=True, text=True, timeout=1800, **options
+        list(map(str, command)), capture_output=True, text=True, timeout=timeout, **options
     )
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stdout + done.stderr

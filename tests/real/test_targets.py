@@ -25,7 +25,7 @@ def reproduced(tmp_path_factory):
 
     folder = copy_project(tmp_path_factory.mktemp("real"))
     edit_params(folder, point_at_shared)
-    repro(folder)
+    repro(folder, timeout=None)  # beside other tests on two old cores, it can take an hour
     return folder
 
 
