@@ -21,6 +21,7 @@ from tests.processes import (
     wait_for,
     wordprint,
 )
+from wordprint.base.files import user_cache
 
 pytestmark = pytest.mark.slow
 
@@ -67,7 +68,7 @@ def unbroken(recordings, tmp_path_factory):
 
 
 MOMENTS = {
-    "extraction": lambda project: list(project.glob(".wordprint/features/*")),
+    "extraction": lambda project: list(project.glob("cache/features/.partial-*")),
     "tuning": lambda project: (
         sum(log.read_text().count("metrics") for log in project.glob(".wordprint/journals/*.log"))
         > 2
@@ -78,8 +79,19 @@ MOMENTS = {
 }
 
 
+@pytest.fixture
+def no_shared_features(project, monkeypatch):
+    """A user's cache without the background words' features, whose making can be interrupted."""
+    (cache := project / "cache").mkdir()
+    for kind in "piper", "speech":
+        (cache / kind).symlink_to(user_cache(kind))
+    monkeypatch.setenv("WORDPRINT_CACHE", str(cache))
+
+
 @pytest.mark.parametrize("moment", MOMENTS)
-def test_kill_9(moment, recordings, unbroken, project):
+def test_kill_9(moment, recordings, unbroken, project, request):
+    if moment == "extraction":
+        request.getfixturevalue("no_shared_features")
     with started(*WORDPRINT, *training(recordings), stdout=subprocess.PIPE) as process:
         wait_for(lambda: MOMENTS[moment](project))
         kill(process)
