@@ -1,10 +1,11 @@
-"""The gate on what a listener hears. Versions are one model with its thresholds moved."""
+"""The gate on what a listener hears. Most versions are one model with its thresholds moved."""
 
 from dataclasses import replace
 
 import pytest
 
-from tests.voices import RATE, WORDS, talk
+import wordprint
+from tests.voices import RATE, WORDS, talk, write_corpus
 from wordprint.api.comparisons import compare_listening, unheard_negatives
 from wordprint.inference.storage import load_model
 
@@ -38,3 +39,16 @@ def test_more_false_alarms_are_worse(model):
 def test_a_higher_budget_is_worse_where_nothing_measures_it(model):
     assert faults([model, moved(model, false_alarms=50)]) == ["false_alarm_budget"]
     assert faults([moved(model, false_alarms=50), model]) == []
+
+
+@pytest.mark.slow
+def test_promote_refuses_a_version_that_fires_on_the_negatives(project):
+    """The second version is also taught the word that the negatives hold."""
+    *taught, other = WORDS
+    for words in taught, WORDS:
+        folder = write_corpus(project / "-".join(words), words=words, takes=[0])
+        wordprint.train(folder, name="x", trials=1)
+    held_out = write_corpus(project / "held-out", words=taught, takes=[7])
+    with pytest.raises(wordprint.WordprintError, match="raises more false alarms an hour"):
+        wordprint.promote("x", 2, on=held_out, negatives=[(talk(*[other] * 8)[0], RATE)])
+    assert other not in wordprint.load("x").words
