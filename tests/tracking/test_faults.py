@@ -83,7 +83,7 @@ MOMENTS = {
 def no_shared_features(project, monkeypatch):
     """A user's cache without the background words' features, whose making can be interrupted."""
     (cache := project / "cache").mkdir()
-    for kind in "piper", "speech":
+    for kind in "background", "speech":
         (cache / kind).symlink_to(user_cache(kind))
     monkeypatch.setenv("WORDPRINT_CACHE", str(cache))
 

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from wordprint.api.inputs import Data, read_data
 from wordprint.base.errors import WordprintError
-from wordprint.base.files import atomic_write, project_cache, user_cache
+from wordprint.base.files import atomic_write, fingerprint, project_cache, user_cache
 from wordprint.base.labels import label_key
+from wordprint.base.source import code_fingerprint
 from wordprint.datasets import generated
 from wordprint.datasets.corpus import Corpus
 from wordprint.datasets.ingest import require_examples
@@ -46,9 +47,7 @@ def prepare_data(
             )
         data.copies = recipe.augment(data.corpus, folder / "copies")
         try:
-            data.background = generated.make_background(
-                data.words, folder / "background", count=recipe.background_words
-            )
+            data.background = _background(data.words, folder, recipe.background_words)
         except WordprintError as error:
             log.warning("Going on without background words, which sharpen rejection (%s).", error)
         for part, corpus in data.parts.items():
@@ -88,6 +87,16 @@ def _recorded(
 def _typed(words: list[str], folder: Path, voices: Sequence[str]) -> TrainingData:
     log.warning("Typed words: this model will rest on synthetic speech alone.")
     return TrainingData(generated.synthesise_words(words, folder / "corpus", voices=voices))
+
+
+def _background(taught: Sequence[str], folder: Path, count: int) -> Corpus:
+    """A copy from the user's cache, as most projects have the same background words."""
+    words, code = generated.background_words(taught, count), code_fingerprint(generated.__name__)
+    shared = user_cache("background") / fingerprint(words, code)
+    if not shared.exists():
+        with atomic_write(shared, keep_first=True) as partial:
+            generated.make_background(taught, partial, count=count)
+    return Corpus(shared.copy(folder / "background"))
 
 
 def _keep(corpus: Corpus) -> Corpus:
