@@ -44,11 +44,11 @@ def test_a_higher_budget_is_worse_where_nothing_measures_it(model):
 @pytest.mark.slow
 def test_promote_refuses_a_version_that_fires_on_the_negatives(project):
     """The second version is also taught the word that the negatives hold."""
-    *taught, other = WORDS
-    for words in taught, WORDS:
+    taught, other = WORDS[:2]
+    for words in [taught], [taught, other]:
         folder = write_corpus(project / "-".join(words), words=words, takes=[0])
         wordprint.train(folder, name="x", trials=1)
-    held_out = write_corpus(project / "held-out", words=taught, takes=[7])
+    held_out = write_corpus(project / "held-out", words=[taught], takes=[7, 8])
     with pytest.raises(wordprint.WordprintError, match="raises more false alarms an hour"):
         wordprint.promote("x", 2, on=held_out, negatives=[(talk(*[other] * 8)[0], RATE)])
     assert other not in wordprint.load("x").words
