@@ -70,9 +70,7 @@ class Template:
         penalty = _RIVAL_WEIGHT * max(lead + _RIVAL_MARGIN, noise_lead + _NOISE_MARGIN, 0)
         return float(min(mean, weakest + self.slack) - penalty)
 
-    def with_rivals(self, groups: Iterable[Sequence[Floats]]) -> Template:
-        """One more rival for each group of aligned frames."""
-        added = [rival(self.rows, group) for group in groups if len(group)]
+    def with_rivals(self, added: Iterable[Floats]) -> Template:
         return replace(
             self, rivals=np.array([*self.rivals, *added], np.float32).reshape(-1, *self.rows.shape)
         )

@@ -71,7 +71,8 @@ def fit_detector(data: TrainingData, recipe: Recipe) -> Listening:
         detector = replace(detector, keywords=_harden(detector, enrolled, mined.found, allowed))
     metrics |= _missed(detector.keywords, enrolled).named("augmented_missed")
     findings = mined.findings + _doubts(keywords, enrolled, mined.found)
-    return Listening(detector, trials, metrics, [each.clip for each in mined.found], findings)
+    fired = [each.clip for each in mined.found if each.aligned]
+    return Listening(detector, trials, metrics, fired, findings)
 
 
 def enrolled_rows(data: TrainingData, word: int, recipe: Recipe) -> Ints:
@@ -154,11 +155,10 @@ def _soft_share(margins: Floats) -> float:
 def _harden(
     detector: Detector, enrolled: Sequence[Enrolled], found: Sequence[HardNegative], allowed: int
 ) -> list[Keyword]:
-    hardened = []
-    for place, (keyword, own) in enumerate(zip(detector.keywords, enrolled, strict=True)):
-        aligned = [each.aligned[place] for each in found if place in each.aligned]
-        hardened.append(harden(keyword, aligned, allowed, partial(_ceiling, own)))
-    return hardened
+    return [
+        harden(keyword, place, found, allowed, partial(_ceiling, own))
+        for place, (keyword, own) in enumerate(zip(detector.keywords, enrolled, strict=True))
+    ]
 
 
 def _ceiling(own: Enrolled, template: Template) -> float:

@@ -13,7 +13,7 @@ from wordprint.features.whisper import FRAME
 from wordprint.inference.detector import SETTLE, window_hops
 from wordprint.matching.compare import dtw_barycentre
 from wordprint.matching.streaming import HOP_FRAMES, HOP_SAMPLES, LOOKAHEAD, Encoders, Hop, Hops
-from wordprint.matching.templates import Template
+from wordprint.matching.templates import Template, rival
 from wordprint.training.impostors import halves, other_middle
 
 PAUSE = 8  # frames of the silence on each side that belong to a word said alone
@@ -65,7 +65,8 @@ def record(clips: Sequence[Clip], count: int, encoders: Encoders, seed: int) -> 
     for number in range(count):
         place = number % len(clips)
         alone = (place + number // len(clips)) % 3 < 2
-        hops, start, end = _hear(_altered(clips[place], rng), () if alone else clips, encoders, rng)
+        copy, snr_db = _altered(clips[place], rng), rng.uniform(*_SNR_DB)
+        hops, start, end = _hear(copy, () if alone else clips, encoders, rng, snr_db)
         first, skip = divmod(start + LOOKAHEAD, HOP_FRAMES)
         coarse = np.concatenate([hop.coarse for hop in hops[first:]])[skip // 2 :]
         fine = hops[-1].fine(window_hops(end - start))[start - hops[-1].end : end - hops[-1].end]
@@ -75,7 +76,7 @@ def record(clips: Sequence[Clip], count: int, encoders: Encoders, seed: int) -> 
         return Recorded(takes, [], [])
 
     def heard(fragment: Clip) -> Floats:
-        return _hear(fragment, (), encoders, rng)[0][-1].fine(window_hops(rows))
+        return replay(fragment, encoders, rng, rng.uniform(*_SNR_DB)).fine(window_hops(rows))
 
     copies = [_altered(clips[n % len(clips)], rng) for n in range(-(-count // _TAKES_A_FRAGMENT))]
     kinds = zip(*map(halves, copies), strict=True)
@@ -102,12 +103,17 @@ def enrol(recorded: Recorded, *, paused: bool) -> Enrolled:
     held = leave_clip_out(coarse, [take.coarse for take in takes])
     return Enrolled(
         coarse.rows,
-        fine.with_rivals(_aligned(fine, kind) for kind in recorded.halves),
+        fine.with_rivals(rival(fine.rows, _aligned(fine, kind)) for kind in recorded.halves),
         np.array([take.alone for take in takes]),
         np.array([np.vecdot(rows, take).mean() for rows, take in held]),
         leave_clip_out(fine, [take.fine for take in takes]),
         _aligned(fine, recorded.other_middles),
     )
+
+
+def replay(clip: Clip, encoders: Encoders, rng: np.random.Generator, snr_db: float) -> Hop:
+    """The hop that completes a clip, played between pauses, anywhere on the grid of hops."""
+    return _hear(clip, (), encoders, rng, snr_db)[0][-1]
 
 
 def _altered(clip: Clip, rng: np.random.Generator) -> Clip:
@@ -116,10 +122,10 @@ def _altered(clip: Clip, rng: np.random.Generator) -> Clip:
 
 
 def _hear(
-    clip: Clip, talk: Sequence[Clip], encoders: Encoders, rng: np.random.Generator
+    clip: Clip, talk: Sequence[Clip], encoders: Encoders, rng: np.random.Generator, snr_db: float
 ) -> tuple[list[Hop], int, int]:
     """A stream that ends just after the word, and the frames from its one pause to the other."""
-    clip = surround(clip, rng, snr_db=rng.uniform(*_SNR_DB), talk=talk)
+    clip = surround(clip, rng, snr_db=snr_db, talk=talk)
     shift = int(rng.integers(HOP_SAMPLES))  # moves the word on the grid of hops
     start, end = (clip.start - shift) // FRAME - PAUSE, -((shift - clip.end) // FRAME) + PAUSE
     heard = -(-(end + SETTLE) // HOP_FRAMES) * HOP_SAMPLES
