@@ -13,6 +13,7 @@ import numpy as np
 import wordprint
 from benchmarks.enrolling import COMMANDS, PHRASES, enrol, open_corpus, phrase_model
 from benchmarks.figures import Figure
+from benchmarks.negatives import marked_alarms
 from benchmarks.streams import FRAGMENTS, HALVES, listening
 from wordprint.audio.clip import Clip
 from wordprint.audio.decode import RATE
@@ -171,7 +172,7 @@ PROTOCOLS: list[Callable[[Path], Iterator[Figure]]] = [
     fast_setting,
     practice,
 ]
-LONG = [few_words, phrase_clips, listening]  # too slow for the tests
+LONG = [few_words, phrase_clips, listening, marked_alarms]  # too slow for the tests
 
 if __name__ == "__main__":
     shared = Path(sys.argv[1]).resolve()
