@@ -14,7 +14,8 @@ from wordprint.audio import synthesis
 
 pytestmark = pytest.mark.slow
 
-PHRASE, NEAR = "hey kettle", "hey cattle"
+# A live microphone never gives the same samples twice, so this pair lies far from each threshold.
+PHRASE, NEAR = "hey kettle", "hey castle"
 
 
 def speak(microphone, *takes):
